@@ -1,0 +1,118 @@
+package scenes
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// DefaultYFov is the vertical field of view of a camera that names none.
+const DefaultYFov = 30 * math.Pi / 180
+
+// Camera is a pose and a lens, free of any picture size.
+type Camera struct {
+	Name     string
+	Position mgl32.Vec3
+	// Forward and Up are perpendicular unit vectors.
+	Forward, Up mgl32.Vec3
+	// YFov is the full vertical field of view in radians.
+	YFov float32
+	// OrthoHeight, when above zero, makes the camera orthographic and is the
+	// height of what it sees.
+	OrthoHeight float32
+	// Aspect is the width over the height that the camera was made for, or zero.
+	Aspect float32
+	// Near and Far clip meshes. Zero leaves the choice to the renderer.
+	Near, Far float32
+	// Intrinsics replaces YFov for a camera that a capture was trained with.
+	Intrinsics *Intrinsics
+}
+
+// Intrinsics is a pinhole lens in the pixels of its own picture.
+type Intrinsics struct {
+	Width, Height  int
+	Fx, Fy, Cx, Cy float32
+}
+
+// Aimed returns the camera looking along forward, with its top as near to up as
+// it can be. Neither needs unit length, and they may be parallel.
+func (c Camera) Aimed(forward, up mgl32.Vec3) Camera {
+	c.Forward = forward.Normalize()
+	c.Up = Perpendicular(c.Forward, up)
+	return c
+}
+
+// Perpendicular returns the unit vector at right angles to the unit vector axis
+// that is nearest to hint, or any such vector where hint does not decide.
+func Perpendicular(axis, hint mgl32.Vec3) mgl32.Vec3 {
+	for _, candidate := range [...]mgl32.Vec3{hint, {0, 0, -1}} {
+		if side := axis.Cross(candidate); side.Len() > 1e-5*candidate.Len() {
+			return side.Cross(axis).Normalize()
+		}
+	}
+	return axis.Cross(mgl32.Vec3{0, 1, 0}).Cross(axis).Normalize()
+}
+
+// Transformed moves and turns the camera by m. Its lens stays as it is.
+func (c Camera) Transformed(m mgl32.Mat4) Camera {
+	c.Position = mgl32.TransformCoordinate(c.Position, m)
+	return c.Aimed(turnDirection(c.Forward, m), turnDirection(c.Up, m))
+}
+
+// View is a camera fitted to a picture. Its camera space has X right, Y down and
+// Z forward. A point t in that space lands on pixel (Fx·t.x/t.z + Cx, Fy·t.y/t.z + Cy),
+// without the division if orthographic. Pixel (i, j) has its centre at (i+½, j+½).
+type View struct {
+	Width, Height int
+	Position      mgl32.Vec3
+	// Rotation takes a world offset from Position into camera space.
+	Rotation       mgl32.Mat3
+	Fx, Fy, Cx, Cy float32
+	Orthographic   bool
+	Near, Far      float32
+	// Trained marks a camera from a capture's training set.
+	Trained bool
+}
+
+// View fits the camera to a picture, keeping its vertical field of view.
+func (c Camera) View(width, height int) View {
+	view := View{
+		Width: width, Height: height,
+		Position: c.Position,
+		Rotation: mgl32.Mat3FromRows(c.Forward.Cross(c.Up), c.Up.Mul(-1), c.Forward),
+		Cx:       float32(width) / 2, Cy: float32(height) / 2,
+		Near: c.Near, Far: c.Far,
+	}
+	switch lens := c.Intrinsics; {
+	case c.OrthoHeight > 0:
+		view.Orthographic = true
+		view.Fx = float32(height) / c.OrthoHeight
+		view.Fy = view.Fx
+	case lens != nil:
+		scale := float32(height) / float32(lens.Height)
+		view.Fx, view.Fy = lens.Fx*scale, lens.Fy*scale
+		view.Cx += (lens.Cx - float32(lens.Width)/2) * scale
+		view.Cy = lens.Cy * scale
+		view.Trained = true
+	default:
+		view.Fx = float32(height) / 2 / float32(math.Tan(float64(c.YFov)/2))
+		view.Fy = view.Fx
+	}
+	return view
+}
+
+// ToCamera takes a world point into camera space.
+func (v View) ToCamera(point mgl32.Vec3) mgl32.Vec3 {
+	return v.Rotation.Mul3x1(point.Sub(v.Position))
+}
+
+// DepthRange is the least and greatest camera-space Z within the box.
+func (v View) DepthRange(box Bounds) (nearest, farthest float32) {
+	forward, half := v.Rotation.Row(2), box.Size().Mul(0.5)
+	middle := forward.Dot(box.Center().Sub(v.Position))
+	var reach float32
+	for axis := range 3 {
+		reach += mgl32.Abs(forward[axis]) * half[axis]
+	}
+	return middle - reach, middle + reach
+}

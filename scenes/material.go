@@ -1,0 +1,85 @@
+package scenes
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// AlphaMode says what a material's alpha means.
+type AlphaMode uint8
+
+// The alpha modes of glTF.
+const (
+	AlphaOpaque AlphaMode = iota
+	AlphaMask
+	AlphaBlend
+)
+
+// Material is glTF's metallic-roughness material. A nil texture counts as white.
+type Material struct {
+	Name              string
+	BaseColor         mgl32.Vec4
+	Metallic          float32
+	Roughness         float32
+	Emissive          mgl32.Vec3 // cd/m²
+	NormalScale       float32
+	OcclusionStrength float32
+	AlphaMode         AlphaMode
+	AlphaCutoff       float32
+	DoubleSided       bool
+	// Unlit shows the base colour as it is: no light, exposure or tone map.
+	Unlit bool
+
+	BaseColorTexture         *Texture // sRGB, with linear alpha
+	MetallicRoughnessTexture *Texture // roughness in green, metalness in blue
+	NormalTexture            *Texture
+	OcclusionTexture         *Texture // in red
+	EmissiveTexture          *Texture // sRGB
+}
+
+// NewMaterial returns glTF's default material: white, metallic and rough.
+func NewMaterial() *Material {
+	return &Material{
+		BaseColor:         mgl32.Vec4{1, 1, 1, 1},
+		Metallic:          1,
+		Roughness:         1,
+		NormalScale:       1,
+		OcclusionStrength: 1,
+		AlphaCutoff:       0.5,
+	}
+}
+
+// Texture is an image and the way a material reads it.
+type Texture struct {
+	// Image starts at (0, 0) and has no row padding. Textures may share one.
+	Image   *image.NRGBA
+	Sampler Sampler
+	// UVSet indexes [Mesh.UVs].
+	UVSet int
+	// Transform maps (u, v, 1) to the coordinates that are read.
+	Transform mgl32.Mat3
+}
+
+// NewTexture reads pixels with the default sampler and the first UV set.
+func NewTexture(pixels *image.NRGBA) *Texture {
+	return &Texture{Image: pixels, Transform: mgl32.Ident3()}
+}
+
+// Wrap says what lies outside an image.
+type Wrap uint8
+
+// The wrap modes of glTF.
+const (
+	WrapRepeat Wrap = iota
+	WrapClamp
+	WrapMirror
+)
+
+// Sampler is a texture's filtering. Its zero value repeats and is trilinear.
+type Sampler struct {
+	WrapU, WrapV   Wrap
+	NearestMagnify bool
+	NearestMinify  bool
+	NoMipmaps      bool
+}

@@ -1,0 +1,33 @@
+package scenes
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// Mesh is a list of triangles, counter-clockwise seen from the front. Every
+// attribute but Positions may be nil; one that is present has an entry for
+// each position.
+type Mesh struct {
+	Positions []mgl32.Vec3
+	// Normals are unit vectors. Without them the mesh is shaded flat.
+	Normals []mgl32.Vec3
+	// Tangents hold the bitangent's sign in W. Without them a normal map uses
+	// the frame of its texture coordinates.
+	Tangents []mgl32.Vec4
+	// UVs have their origin at the top left of the image.
+	UVs [2][]mgl32.Vec2
+	// Colors multiply the material's base colour.
+	Colors  []mgl32.Vec4
+	Indices []uint32
+	// Bounds encloses Positions.
+	Bounds Bounds
+}
+
+// Instance places a mesh in the scene. Instances may share meshes and materials.
+type Instance struct {
+	Name      string
+	Mesh      *Mesh
+	Material  *Material
+	Transform mgl32.Mat4
+}
+
+// Bounds encloses the placed mesh.
+func (i Instance) Bounds() Bounds { return i.Mesh.Bounds.Transformed(i.Transform) }

@@ -1,0 +1,79 @@
+package scenes
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// SHC0 is the constant spherical harmonic: base colour is 0.5 + SHC0·SH[0].
+const SHC0 = 0.28209479177387814
+
+// MaxSHDegree is the highest band of view-dependent colour that is drawn.
+const MaxSHDegree = 3
+
+// SHCount is the number of coefficients up to and including band degree.
+func SHCount(degree int) int { return (degree + 1) * (degree + 1) }
+
+// Splat is one Gaussian, with every activation applied.
+type Splat struct {
+	Position mgl32.Vec3
+	// Scale holds the standard deviation along each local axis.
+	Scale mgl32.Vec3
+	// Rotation has unit length.
+	Rotation mgl32.Quat
+	Opacity  float32
+	// SH gives sRGB-encoded colour. Only the cloud's SHCount entries mean anything.
+	SH [(MaxSHDegree + 1) * (MaxSHDegree + 1)]mgl32.Vec3
+}
+
+// Valid reports whether the splat can be drawn at the given SH degree. Readers
+// pass broken splats on as they are, with NaNs for a zero quaternion, and
+// whoever draws or measures them skips and counts those.
+func (s *Splat) Valid(degree int) bool {
+	sum := s.Opacity + s.Rotation.W
+	for axis := range 3 {
+		sum += s.Position[axis] + s.Scale[axis] + s.Rotation.V[axis]
+	}
+	for _, coefficient := range s.SH[:SHCount(degree)] {
+		sum += coefficient[0] + coefficient[1] + coefficient[2]
+	}
+	return sum*0 == 0 // false only if a NaN or an infinity went in
+}
+
+// SplatCloud is a set of splats that is decoded a chunk at a time, so that a
+// large file is never held in memory twice.
+type SplatCloud struct {
+	Count    int
+	SHDegree int
+	// Read fills chunk with the splats from index first on. It may be called
+	// for any range within Count, again and from many goroutines at once.
+	Read func(first int, chunk []Splat)
+}
+
+// CloudOf serves splats that are already in memory.
+func CloudOf(splats []Splat, degree int) *SplatCloud {
+	return &SplatCloud{
+		Count:    len(splats),
+		SHDegree: degree,
+		Read:     func(first int, chunk []Splat) { copy(chunk, splats[first:]) },
+	}
+}
+
+// SplatObject places a cloud in the scene. View-dependent colour turns with it.
+type SplatObject struct {
+	Name      string
+	Cloud     *SplatCloud
+	Transform mgl32.Mat4
+}
+
+// SamplePositions returns the placed centres of about limit valid splats,
+// spread evenly through the cloud.
+func (o SplatObject) SamplePositions(limit int) []mgl32.Vec3 {
+	count := min(limit, o.Cloud.Count)
+	positions := make([]mgl32.Vec3, 0, count)
+	var one [1]Splat
+	for i := range count {
+		o.Cloud.Read(i*o.Cloud.Count/count, one[:])
+		if one[0].Valid(o.Cloud.SHDegree) {
+			positions = append(positions, mgl32.TransformCoordinate(one[0].Position, o.Transform))
+		}
+	}
+	return positions
+}
