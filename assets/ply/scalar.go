@@ -1,0 +1,111 @@
+package ply
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// scalar is the type of a property's values.
+type scalar uint8
+
+const (
+	i8 scalar = iota + 1
+	u8
+	i16
+	u16
+	i32
+	u32
+	f32
+	f64
+)
+
+var scalars = [...]struct {
+	name, alias string
+	size        int
+	least, most float64
+}{
+	i8:  {"char", "int8", 1, math.MinInt8, math.MaxInt8},
+	u8:  {"uchar", "uint8", 1, 0, math.MaxUint8},
+	i16: {"short", "int16", 2, math.MinInt16, math.MaxInt16},
+	u16: {"ushort", "uint16", 2, 0, math.MaxUint16},
+	i32: {"int", "int32", 4, math.MinInt32, math.MaxInt32},
+	u32: {"uint", "uint32", 4, 0, math.MaxUint32},
+	f32: {name: "float", alias: "float32", size: 4},
+	f64: {name: "double", alias: "float64", size: 8},
+}
+
+func parseScalar(name string) (scalar, error) {
+	for s := i8; s <= f64; s++ {
+		if name == scalars[s].name || name == scalars[s].alias {
+			return s, nil
+		}
+	}
+	return 0, fmt.Errorf("unknown type %.40q", name)
+}
+
+func (s scalar) size() int { return scalars[s].size }
+
+// white is the value of a colour channel at full strength. Files use types
+// wider than they need, so only ushort is taken to hold more than eight bits.
+func (s scalar) white() float32 {
+	switch s {
+	case f32, f64:
+		return 1
+	case u16:
+		return math.MaxUint16
+	default:
+		return math.MaxUint8
+	}
+}
+
+// decode returns the value at the start of data.
+func (s scalar) decode(data []byte, order binary.ByteOrder) float64 {
+	switch s {
+	case i8:
+		return float64(int8(data[0]))
+	case u8:
+		return float64(data[0])
+	case i16:
+		return float64(int16(order.Uint16(data)))
+	case u16:
+		return float64(order.Uint16(data))
+	case i32:
+		return float64(int32(order.Uint32(data)))
+	case u32:
+		return float64(order.Uint32(data))
+	case f32:
+		return float64(math.Float32frombits(order.Uint32(data)))
+	default:
+		return math.Float64frombits(order.Uint64(data))
+	}
+}
+
+// appendText appends the little-endian form of a number written as text.
+func (s scalar) appendText(out, word []byte) ([]byte, error) {
+	value, err := strconv.ParseFloat(string(word), 64)
+	var bits uint64
+	switch {
+	case err != nil && !errors.Is(err, strconv.ErrRange): // an overflow is an infinity
+		if !isCNaN(word) {
+			return nil, fmt.Errorf("%.40q is not a number", word)
+		}
+		return s.appendText(out, []byte("nan"))
+	case s == f32:
+		bits = uint64(math.Float32bits(float32(value)))
+	case s == f64:
+		bits = math.Float64bits(value)
+	case value >= scalars[s].least && value <= scalars[s].most && value == math.Trunc(value):
+		bits = uint64(int64(value))
+	default:
+		return nil, fmt.Errorf("%.40q does not fit the type %s", word, scalars[s].name)
+	}
+	return binary.LittleEndian.AppendUint64(out, bits)[:len(out)+s.size()], nil
+}
+
+// isCNaN recognises the NaNs that C libraries print and Go does not read.
+func isCNaN(word []byte) bool {
+	return string(word) == "-nan" || string(word) == "-nan(ind)"
+}
