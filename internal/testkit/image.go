@@ -1,0 +1,82 @@
+package testkit
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/draw"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+// PSNR is the peak signal-to-noise ratio of two pictures in decibels, over red,
+// green and blue. It is +Inf if they are equal, and panics if their sizes differ.
+func PSNR(a, b *image.NRGBA) float64 {
+	size := a.Rect.Size()
+	if size != b.Rect.Size() {
+		panic(fmt.Sprintf("PSNR of pictures of size %v and %v", size, b.Rect.Size()))
+	}
+	squares := 0
+	for y := range size.Y {
+		rowA, rowB := a.Pix[y*a.Stride:], b.Pix[y*b.Stride:]
+		for x := range size.X {
+			for channel := range 3 {
+				difference := int(rowA[4*x+channel]) - int(rowB[4*x+channel])
+				squares += difference * difference
+			}
+		}
+	}
+	return 10 * math.Log10(255*255*float64(3*size.X*size.Y)/float64(squares))
+}
+
+// ReadPNG returns the picture in a PNG file, or fails the test.
+func ReadPNG(tb testing.TB, path string) *image.NRGBA {
+	tb.Helper()
+	file, err := os.Open(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer file.Close()
+	decoded, err := png.Decode(file)
+	if err != nil {
+		tb.Fatalf("%s: %v", path, err)
+	}
+	if img, ok := decoded.(*image.NRGBA); ok {
+		return img
+	}
+	img := image.NewNRGBA(decoded.Bounds())
+	draw.Draw(img, img.Rect, decoded, image.Point{}, draw.Src)
+	return img
+}
+
+var unsafeInFileName = regexp.MustCompile(`[^\w.-]+`)
+
+// SaveOnFailure writes img to the temporary folder, and logs its path, if the
+// test has failed by its end. The file outlives the test.
+func SaveOnFailure(tb testing.TB, name string, img image.Image) {
+	tb.Helper()
+	tb.Cleanup(func() {
+		if !tb.Failed() {
+			return
+		}
+		base := unsafeInFileName.ReplaceAllString("driftview-"+tb.Name()+"-"+name, "_")
+		path := filepath.Join(os.TempDir(), base+".png")
+		if err := writePNG(path, img); err != nil {
+			tb.Logf("cannot save %s: %v", name, err)
+			return
+		}
+		tb.Logf("saved %s as %s", name, path)
+	})
+}
+
+func writePNG(path string, img image.Image) error {
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, img); err != nil {
+		return err
+	}
+	return os.WriteFile(path, encoded.Bytes(), 0o600)
+}
