@@ -1,0 +1,78 @@
+// Package assets opens a file of any supported kind as a scene. Each format has
+// a sub-package, whose Sniff recognises the content and whose Decode reads it.
+package assets
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"driftview/assets/cameras"
+	"driftview/assets/gltf"
+	"driftview/assets/hdr"
+	"driftview/assets/internal/mapped"
+	"driftview/assets/ply"
+	"driftview/scenes"
+)
+
+// ErrUnknownFormat is wrapped by [Load] when no reader recognises a file.
+var ErrUnknownFormat = errors.New("unknown file format")
+
+// A decoder reads a file's bytes; dir is where the files that it names are.
+type decoder func(data []byte, dir string) (*scenes.Scene, error)
+
+var formats = []struct {
+	name   string
+	sniff  func(data []byte) bool
+	decode decoder
+}{
+	{"glTF 2.0", gltf.Sniff, gltf.Decode},
+	{"splat PLY", ply.Sniff, selfContained(ply.Decode)},
+	{"INRIA cameras.json", cameras.Sniff, selfContained(cameras.Decode)},
+	{"Radiance HDR", hdr.Sniff, selfContained(decodeEnvironment)},
+}
+
+// Load reads the file at path, whose kind comes from its content. Errors start
+// with the path and warnings with its base name. Splats are read on demand, so
+// a file that has any stays mapped until the program ends.
+func Load(path string) (*scenes.Scene, error) {
+	data, err := mapped.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	scene, err := decode(data, filepath.Dir(path))
+	if err != nil || len(scene.Splats) == 0 {
+		err = errors.Join(err, data.Unmap())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for i, warning := range scene.Warnings {
+		scene.Warnings[i] = filepath.Base(path) + ": " + warning
+	}
+	return scene, nil
+}
+
+func decode(data []byte, dir string) (*scenes.Scene, error) {
+	var names []string
+	for _, format := range formats {
+		if format.sniff(data) {
+			return format.decode(data, dir)
+		}
+		names = append(names, format.name)
+	}
+	return nil, fmt.Errorf("%w (supported: %s)", ErrUnknownFormat, strings.Join(names, ", "))
+}
+
+func selfContained(decode func(data []byte) (*scenes.Scene, error)) decoder {
+	return func(data []byte, _ string) (*scenes.Scene, error) { return decode(data) }
+}
+
+func decodeEnvironment(data []byte) (*scenes.Scene, error) {
+	environment, err := hdr.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return &scenes.Scene{Environment: environment}, nil
+}

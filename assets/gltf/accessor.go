@@ -1,0 +1,207 @@
+package gltf
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+)
+
+const (
+	// maxZeroElements bounds the accessors that have no buffer view, whose
+	// counts have no bytes to be checked against.
+	maxZeroElements = 1 << 24
+	maxStride       = 1 << 16
+)
+
+// Component types (§3.6.2.2).
+const (
+	typeInt8    = 5120
+	typeUint8   = 5121
+	typeInt16   = 5122
+	typeUint16  = 5123
+	typeUint32  = 5125
+	typeFloat32 = 5126
+)
+
+var (
+	componentSizes  = map[integer]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
+	componentMaxima = map[integer]float32{
+		typeInt8: math.MaxInt8, typeUint8: math.MaxUint8,
+		typeInt16: math.MaxInt16, typeUint16: math.MaxUint16, typeUint32: math.MaxUint32,
+	}
+	typeWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+)
+
+// An array is a run of elements that is known to lie within its bytes.
+type array struct {
+	data          []byte
+	count, stride int
+	componentType integer
+	width, size   int // components in an element, and bytes in a component
+}
+
+func (a *array) element(i int) []byte { return a.data[i*a.stride:][:a.width*a.size] }
+
+// whole reads a component of any type but float.
+func (a *array) whole(component []byte) int {
+	switch a.componentType {
+	case typeInt8:
+		return int(int8(component[0]))
+	case typeUint8:
+		return int(component[0])
+	case typeInt16:
+		return int(int16(binary.LittleEndian.Uint16(component)))
+	case typeUint16:
+		return int(binary.LittleEndian.Uint16(component))
+	default:
+		return int(binary.LittleEndian.Uint32(component))
+	}
+}
+
+// array finds an accessor's elements, with its sparse values in place (§3.6.2).
+func (d *decoder) array(source *accessorJSON) (array, error) {
+	a := array{
+		count:         int(source.Count),
+		componentType: source.ComponentType,
+		width:         typeWidths[source.Type],
+		size:          componentSizes[source.ComponentType],
+	}
+	if a.size == 0 {
+		return a, fmt.Errorf("component type %d is unknown", source.ComponentType)
+	}
+	if source.BufferView.set {
+		if err := d.bind(&a, source.BufferView.index, source.ByteOffset); err != nil {
+			return a, err
+		}
+	} else {
+		if d.zeroCount += a.count; d.zeroCount > maxZeroElements {
+			return a, fmt.Errorf("its %d elements have no buffer view, and the limit for those is %d", a.count, maxZeroElements)
+		}
+		a.data = make([]byte, a.width*a.size) // a stride of zero repeats it
+	}
+	if source.Sparse == nil {
+		return a, nil
+	}
+	patched, err := d.applySparse(a, source.Sparse)
+	if err != nil {
+		return a, fmt.Errorf("sparse: %w", err)
+	}
+	return patched, nil
+}
+
+// bind points a at the bytes of a buffer view.
+func (d *decoder) bind(a *array, viewIndex, offset integer) error {
+	view, err := d.view(viewIndex)
+	if err != nil {
+		return err
+	}
+	packed := a.width * a.size
+	a.stride = cmp.Or(view.stride, packed)
+	if a.stride < packed || a.stride > maxStride {
+		return fmt.Errorf("buffer view %d has a stride of %d, for elements of %d bytes", viewIndex, a.stride, packed)
+	}
+	end := int(offset)
+	if a.count > 0 {
+		end += (a.count-1)*a.stride + packed
+	}
+	if end > len(view.data) {
+		return fmt.Errorf("its %d elements end at byte %d, but buffer view %d has %d", a.count, end, viewIndex, len(view.data))
+	}
+	a.data = view.data[offset:end]
+	return nil
+}
+
+func (d *decoder) applySparse(base array, sparse *sparseJSON) (array, error) {
+	places, err := d.readIndices(&accessorJSON{
+		BufferView: ref{sparse.Indices.BufferView, true}, ByteOffset: sparse.Indices.ByteOffset,
+		ComponentType: sparse.Indices.ComponentType, Count: sparse.Count, Type: "SCALAR",
+	}, base.count)
+	if err != nil {
+		return base, err
+	}
+	values := base
+	values.count = len(places)
+	if err := d.bind(&values, sparse.Values.BufferView, sparse.Values.ByteOffset); err != nil {
+		return base, err
+	}
+	patched := base
+	patched.stride = base.width * base.size
+	patched.data = make([]byte, patched.count*patched.stride)
+	for i := range base.count {
+		copy(patched.element(i), base.element(i))
+	}
+	for i, place := range places {
+		copy(patched.element(int(place)), values.element(i))
+	}
+	return patched, nil
+}
+
+// readIndices reads whole numbers that must be below limit.
+func (d *decoder) readIndices(source *accessorJSON, limit int) ([]uint32, error) {
+	if source.Type != "SCALAR" || source.ComponentType == typeFloat32 {
+		return nil, errors.New("indices must be scalar integers")
+	}
+	a, err := d.array(source)
+	if err != nil {
+		return nil, err
+	}
+	indices := make([]uint32, a.count)
+	for i := range indices {
+		index := a.whole(a.element(i))
+		if index < 0 || index >= limit {
+			return nil, fmt.Errorf("index %d is out of range for %d elements", index, limit)
+		}
+		indices[i] = uint32(index)
+	}
+	return indices, nil
+}
+
+type vector interface {
+	~[2]float32 | ~[3]float32 | ~[4]float32
+}
+
+// readVectors reads an accessor as floats. It may be up to spare components
+// narrower than V, and those are 1: a colour without alpha is opaque.
+func readVectors[V vector](d *decoder, index integer, spare int) ([]V, error) {
+	return follow(d.doc.Accessors, "accessor", index, func(source *accessorJSON) ([]V, error) {
+		var blank V
+		if width := typeWidths[source.Type]; width > len(blank) || width < len(blank)-spare {
+			return nil, fmt.Errorf("its type is %.20q, not VEC%d", source.Type, len(blank))
+		}
+		a, err := d.array(source)
+		if err != nil {
+			return nil, err
+		}
+		for c := a.width; c < len(blank); c++ {
+			blank[c] = 1
+		}
+		maximum := componentMaxima[a.componentType]
+		vectors := make([]V, a.count)
+		for i := range vectors {
+			vectors[i] = blank
+			element := a.element(i)
+			for c := range a.width {
+				switch component := element[c*a.size:]; {
+				case a.componentType == typeFloat32:
+					vectors[i][c] = math.Float32frombits(binary.LittleEndian.Uint32(component))
+				case source.Normalized:
+					vectors[i][c] = max(float32(a.whole(component))/maximum, -1)
+				default:
+					vectors[i][c] = float32(a.whole(component))
+				}
+			}
+		}
+		return vectors, nil
+	})
+}
+
+// finite reports whether v is free of NaNs and infinities.
+func finite[V vector | ~[16]float32](v V) bool {
+	var zero float32
+	for c := range len(v) {
+		zero += v[c] * 0
+	}
+	return zero == 0
+}

@@ -1,0 +1,150 @@
+package gltf
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/scenes"
+)
+
+// An attributeCache lets primitives that index the same vertices share them. It
+// is split by use, because an accessor is cleaned differently for each.
+type attributeCache struct {
+	positions        memo[integer, boundedPoints]
+	normals          memo[integer, []mgl32.Vec3]
+	tangents, colors memo[integer, []mgl32.Vec4]
+	uvs              memo[integer, []mgl32.Vec2]
+}
+
+type boundedPoints struct {
+	points []mgl32.Vec3
+	bounds scenes.Bounds
+}
+
+func (d *decoder) readAttributes(mesh *scenes.Mesh, source meshSource) error {
+	cache := &d.attributes
+	positions, err := cache.positions.get(source.positions.index, d.readPositions)
+	if err != nil {
+		return fmt.Errorf("POSITION: %w", err)
+	}
+	mesh.Positions, mesh.Bounds = positions.points, positions.bounds
+	count := len(mesh.Positions)
+	return cmp.Or(
+		attach(&mesh.Normals, "NORMAL", source.normals, count, &cache.normals, d.readNormals),
+		attach(&mesh.Tangents, "TANGENT", source.tangents, count, &cache.tangents, d.readTangents),
+		attach(&mesh.Colors, "COLOR_0", source.colors, count, &cache.colors, d.readColors),
+		attach(&mesh.UVs[0], "TEXCOORD", source.uvs[0], count, &cache.uvs, d.readUVs),
+		attach(&mesh.UVs[1], "TEXCOORD", source.uvs[1], count, &cache.uvs, d.readUVs),
+	)
+}
+
+// attach sets an optional attribute, which must have count elements.
+func attach[V vector](target *[]V, name string, accessor ref, count int, cache *memo[integer, []V], read func(integer) ([]V, error)) error {
+	if !accessor.set {
+		return nil
+	}
+	values, err := cache.get(accessor.index, read)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	if len(values) != count {
+		return fmt.Errorf("%s has %d elements, but POSITION has %d", name, len(values), count)
+	}
+	*target = values
+	return nil
+}
+
+func (d *decoder) readPositions(index integer) (boundedPoints, error) {
+	points, err := readVectors[mgl32.Vec3](d, index, 0)
+	for i, point := range points {
+		if !finite(point) {
+			return boundedPoints{}, fmt.Errorf("accessor %d: element %d is not finite", index, i)
+		}
+	}
+	return boundedPoints{points, scenes.BoundsOf(points)}, err
+}
+
+func (d *decoder) readNormals(index integer) ([]mgl32.Vec3, error) {
+	normals, err := readVectors[mgl32.Vec3](d, index, 0)
+	for i, normal := range normals {
+		normals[i] = unitOrZero(normal)
+	}
+	return normals, err
+}
+
+func (d *decoder) readTangents(index integer) ([]mgl32.Vec4, error) {
+	tangents, err := readVectors[mgl32.Vec4](d, index, 1)
+	for i, tangent := range tangents {
+		sign := float32(1)
+		if tangent.W() < 0 {
+			sign = -1
+		}
+		tangents[i] = unitOrZero(tangent.Vec3()).Vec4(sign)
+	}
+	return tangents, err
+}
+
+func (d *decoder) readColors(index integer) ([]mgl32.Vec4, error) {
+	colors, err := readVectors[mgl32.Vec4](d, index, 1)
+	if replaceNonFinite(colors, mgl32.Vec4{1, 1, 1, 1}) {
+		d.scene.Warnf("vertex colours that are not finite are drawn white")
+	}
+	return colors, err
+}
+
+func (d *decoder) readUVs(index integer) ([]mgl32.Vec2, error) {
+	uvs, err := readVectors[mgl32.Vec2](d, index, 0)
+	if replaceNonFinite(uvs, mgl32.Vec2{}) {
+		d.scene.Warnf("texture coordinates that are not finite are set to zero")
+	}
+	return uvs, err
+}
+
+func replaceNonFinite[V vector](values []V, replacement V) (replaced bool) {
+	for i, value := range values {
+		if !finite(value) {
+			values[i], replaced = replacement, true
+		}
+	}
+	return replaced
+}
+
+// unitOrZero normalises v, or returns zero where it has no direction.
+func unitOrZero(v mgl32.Vec3) mgl32.Vec3 {
+	if unit := v.Normalize(); finite(unit) {
+		return unit
+	}
+	return mgl32.Vec3{}
+}
+
+// repairNormals gives a vertex whose normal is zero that of the triangles around it.
+func (d *decoder) repairNormals(mesh *scenes.Mesh) {
+	if !slices.Contains(mesh.Normals, mgl32.Vec3{}) {
+		return
+	}
+	d.scene.Warnf("normals that are zero or not finite are rebuilt from their triangles")
+	repaired := make([]mgl32.Vec3, len(mesh.Normals))
+	for triangle := range slices.Chunk(mesh.Indices, 3) {
+		a, b, c := mesh.Positions[triangle[0]], mesh.Positions[triangle[1]], mesh.Positions[triangle[2]]
+		areaNormal := b.Sub(a).Cross(c.Sub(a))
+		for _, vertex := range triangle {
+			repaired[vertex] = repaired[vertex].Add(areaNormal)
+		}
+	}
+	for i, normal := range mesh.Normals {
+		repaired[i] = cmp.Or(normal, unitOrZero(repaired[i]), localUp)
+	}
+	mesh.Normals = repaired
+}
+
+// repairTangents drops a mesh's tangents if one is zero, which leaves the frame
+// to the texture coordinates.
+func (d *decoder) repairTangents(mesh *scenes.Mesh) {
+	if slices.ContainsFunc(mesh.Tangents, func(tangent mgl32.Vec4) bool { return tangent.Vec3() == mgl32.Vec3{} }) {
+		d.scene.Warnf("tangents that are zero or not finite are derived from texture coordinates")
+		mesh.Tangents = nil
+	}
+}

@@ -1,0 +1,111 @@
+package gltf
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"driftview/assets/internal/mapped"
+)
+
+// remoteURI matches a scheme or a network path. One letter and a colon is a Windows drive.
+var remoteURI = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]+:|[/\\]{2})`)
+
+// A view is the bytes of a buffer view. Its stride is zero where they are packed.
+type view struct {
+	data   []byte
+	stride int
+}
+
+func (d *decoder) view(index integer) (view, error) {
+	return follow(d.doc.BufferViews, "buffer view", index, func(source *bufferViewJSON) (view, error) {
+		data, err := d.buffers.get(source.Buffer, d.readBuffer)
+		if err != nil {
+			return view{}, err
+		}
+		end := int(source.ByteOffset + source.ByteLength)
+		if end > len(data) {
+			return view{}, fmt.Errorf("it ends at byte %d, but buffer %d has %d", end, source.Buffer, len(data))
+		}
+		return view{data[source.ByteOffset:end], int(source.ByteStride)}, nil
+	})
+}
+
+func (d *decoder) readBuffer(index integer) ([]byte, error) {
+	return follow(d.doc.Buffers, "buffer", index, func(source *bufferJSON) (data []byte, err error) {
+		name := "the GLB's binary chunk"
+		switch {
+		case source.URI != "":
+			name = describeURI(source.URI)
+			if data, err = d.readURI(source.URI); err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+		case index == 0 && d.binary != nil:
+			data = d.binary
+		default:
+			return nil, errors.New("it has no URI and is not a GLB's binary chunk")
+		}
+		// Up to three bytes of padding may have been counted but not written.
+		if int(source.ByteLength) > len(data)+3 {
+			return nil, fmt.Errorf("%s is truncated: it has %d of %d bytes", name, len(data), source.ByteLength)
+		}
+		return data, nil
+	})
+}
+
+// readURI returns the bytes of a data: URI or of a file, which are valid until unmapFiles.
+func (d *decoder) readURI(uri string) ([]byte, error) {
+	if isDataURI(uri) {
+		return decodeDataURI(uri)
+	}
+	if remoteURI.MatchString(uri) {
+		return nil, errors.New("URLs are not opened; save the file beside the model and give its relative path")
+	}
+	// Exporters that do not escape leave a bare % in a name such as "50%.png".
+	if unescaped, err := url.PathUnescape(uri); err == nil {
+		uri = unescaped
+	}
+	path := filepath.FromSlash(strings.ReplaceAll(uri, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(d.dir, path)
+	}
+	data, err := mapped.Open(path)
+	if err == nil {
+		d.mappings = append(d.mappings, data)
+	}
+	return data, err
+}
+
+func (d *decoder) unmapFiles() {
+	for _, mapping := range d.mappings {
+		_ = mapping.Unmap() // fails only for a range that is not mapped
+	}
+}
+
+func isDataURI(uri string) bool {
+	const scheme = "data:"
+	return len(uri) >= len(scheme) && strings.EqualFold(uri[:len(scheme)], scheme)
+}
+
+func decodeDataURI(uri string) ([]byte, error) {
+	mediaType, payload, _ := strings.Cut(uri, ",")
+	payload, err := url.PathUnescape(payload)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasSuffix(mediaType, ";base64") {
+		return []byte(payload), nil
+	}
+	return base64.RawStdEncoding.DecodeString(strings.TrimRight(payload, "=\r\n"))
+}
+
+func describeURI(uri string) string {
+	if isDataURI(uri) {
+		return "the data URI"
+	}
+	return fmt.Sprintf("%.200q", uri)
+}

@@ -1,0 +1,188 @@
+package gltf
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// This file mirrors the part of the JSON schema (§5) that is read. Field names
+// match the keys but for case. A pointer is a property whose default is not zero.
+
+// An integer is a count, offset, code or index. It is never negative, and is
+// small enough that sums and products with a stride cannot overflow.
+type integer int
+
+// UnmarshalJSON also takes 3.0 and 3e0, as the specification allows.
+func (n *integer) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || value < 0 || value > 1<<40 || value != math.Trunc(value) {
+		return &json.UnmarshalTypeError{Value: "value " + strconv.Quote(string(text)), Type: reflect.TypeFor[integer]()}
+	}
+	*n = integer(value)
+	return nil
+}
+
+// A ref is an index that may be absent.
+type ref struct {
+	index integer
+	set   bool
+}
+
+// UnmarshalJSON reads the index.
+func (r *ref) UnmarshalJSON(text []byte) error {
+	r.set = string(text) != "null"
+	return r.index.UnmarshalJSON(text)
+}
+
+// orDefault is the value of an optional property.
+func orDefault[T any](property *T, fallback T) T {
+	if property == nil {
+		return fallback
+	}
+	return *property
+}
+
+type document struct {
+	Asset              struct{ Version string }
+	ExtensionsUsed     []string
+	ExtensionsRequired []string
+	Scene              integer
+	Scenes             []struct{ Nodes []integer }
+	Nodes              []nodeJSON
+	Cameras            []cameraJSON
+	Meshes             []meshJSON
+	Accessors          []accessorJSON
+	BufferViews        []bufferViewJSON
+	Buffers            []bufferJSON
+	Materials          []materialJSON
+	Textures           []textureJSON
+	Samplers           []samplerJSON
+	Images             []imageSource
+	Animations         []struct{}
+	Extensions         struct {
+		Punctual struct{ Lights []lightJSON } `json:"KHR_lights_punctual"`
+	}
+}
+
+type nodeJSON struct {
+	Name               string
+	Children           []integer
+	Matrix             *mgl32.Mat4
+	Translation        mgl32.Vec3
+	Rotation           mgl32.Vec4
+	Scale              *mgl32.Vec3
+	Mesh, Camera, Skin ref
+	Extensions         struct {
+		Punctual   struct{ Light ref }                 `json:"KHR_lights_punctual"`
+		Instancing struct{ Attributes map[string]ref } `json:"EXT_mesh_gpu_instancing"`
+	}
+}
+
+type cameraJSON struct {
+	Name, Type   string
+	Perspective  struct{ AspectRatio, YFov, ZNear, ZFar float32 }
+	Orthographic struct{ XMag, YMag, ZNear, ZFar float32 }
+}
+
+type lightJSON struct {
+	Name, Type string
+	Color      *mgl32.Vec3
+	Intensity  *float32
+	Range      float32
+	Spot       struct {
+		InnerConeAngle float32
+		OuterConeAngle *float32
+	}
+}
+
+type meshJSON struct {
+	Name       string
+	Primitives []primitiveJSON
+}
+
+type primitiveJSON struct {
+	Attributes        map[string]ref
+	Indices, Material ref
+	Mode              *integer
+	Targets           []struct{}
+}
+
+type accessorJSON struct {
+	BufferView                       ref
+	ByteOffset, ComponentType, Count integer
+	Normalized                       bool
+	Type                             string
+	Sparse                           *sparseJSON
+}
+
+type sparseJSON struct {
+	Count   integer
+	Indices struct{ BufferView, ByteOffset, ComponentType integer }
+	Values  struct{ BufferView, ByteOffset integer }
+}
+
+type bufferViewJSON struct {
+	Buffer, ByteOffset, ByteLength, ByteStride integer
+}
+
+type bufferJSON struct {
+	URI        string
+	ByteLength integer
+}
+
+type materialJSON struct {
+	Name string
+	PBR  struct {
+		BaseColorFactor                            *mgl32.Vec4
+		MetallicFactor, RoughnessFactor            *float32
+		BaseColorTexture, MetallicRoughnessTexture *textureInfoJSON
+	} `json:"pbrMetallicRoughness"`
+	NormalTexture, OcclusionTexture, EmissiveTexture *textureInfoJSON
+
+	EmissiveFactor mgl32.Vec3
+	AlphaMode      string
+	AlphaCutoff    *float32
+	DoubleSided    bool
+	Extensions     struct {
+		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
+		Emission struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
+	}
+}
+
+type textureInfoJSON struct {
+	Index, TexCoord integer
+	Scale           *float32 // of a normal map
+	Strength        *float32 // of an occlusion map
+	Extensions      struct {
+		Transform struct {
+			Offset   mgl32.Vec2
+			Rotation float32
+			Scale    *mgl32.Vec2
+			TexCoord *integer
+		} `json:"KHR_texture_transform"`
+	}
+}
+
+type textureJSON struct {
+	Sampler, Source ref
+	Extensions      struct {
+		WebP struct{ Source ref } `json:"EXT_texture_webp"`
+	}
+}
+
+type samplerJSON struct {
+	MagFilter, MinFilter, WrapS, WrapT integer
+}
+
+// An imageSource is also the key by which equal images are shared.
+type imageSource struct {
+	URI        string
+	BufferView ref
+}

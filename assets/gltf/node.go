@@ -1,0 +1,261 @@
+package gltf
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/scenes"
+)
+
+const (
+	maxDepth     = 10_000
+	maxInstances = 1 << 22
+)
+
+// A visit is how far the walk has got with a node.
+type visit uint8
+
+const (
+	unvisited visit = iota
+	entered
+	finished
+)
+
+// Cameras and lights look along their node's −Z.
+var (
+	localForward = mgl32.Vec3{0, 0, -1}
+	localUp      = mgl32.Vec3{0, 1, 0}
+)
+
+func (d *decoder) placeScene() error {
+	d.visits = make([]visit, len(d.doc.Nodes))
+	roots, err := d.roots()
+	if err != nil {
+		return err
+	}
+	if len(roots) == 0 {
+		d.scene.Warnf("the scene has no nodes")
+	}
+	return d.walk(roots, mgl32.Ident4(), 0)
+}
+
+// roots lists the default scene's nodes or, without scenes, those that have no parent.
+func (d *decoder) roots() ([]integer, error) {
+	if count := len(d.doc.Scenes); count > 0 {
+		if int(d.doc.Scene) >= count {
+			return nil, missing("scene", d.doc.Scene, count)
+		}
+		return d.doc.Scenes[d.doc.Scene].Nodes, nil
+	}
+	isChild := map[integer]bool{}
+	for i := range d.doc.Nodes {
+		for _, child := range d.doc.Nodes[i].Children {
+			isChild[child] = true
+		}
+	}
+	var roots []integer
+	for index := range integer(len(d.doc.Nodes)) {
+		if !isChild[index] {
+			roots = append(roots, index)
+		}
+	}
+	if len(roots) == 0 && len(d.doc.Nodes) > 0 {
+		return nil, errors.New("the nodes form a cycle")
+	}
+	return roots, nil
+}
+
+func (d *decoder) walk(nodes []integer, parent mgl32.Mat4, depth int) error {
+	for _, index := range nodes {
+		switch {
+		case int(index) >= len(d.doc.Nodes):
+			return missing("node", index, len(d.doc.Nodes))
+		case depth == maxDepth:
+			return fmt.Errorf("nodes are nested more than %d deep", maxDepth)
+		case d.visits[index] == entered:
+			return fmt.Errorf("the nodes form a cycle: node %d is its own ancestor", index)
+		case d.visits[index] == finished:
+			d.scene.Warnf("a node that has several parents is drawn only under the first")
+			continue
+		}
+		node := &d.doc.Nodes[index]
+		world := parent.Mul4(node.transform())
+		if err := d.place(node, world); err != nil {
+			return fmt.Errorf("node %d: %w", index, err)
+		}
+		d.visits[index] = entered
+		if err := d.walk(node.Children, world, depth+1); err != nil {
+			return err
+		}
+		d.visits[index] = finished
+	}
+	return nil
+}
+
+func (n *nodeJSON) transform() mgl32.Mat4 {
+	// Some exporters write an identity matrix beside the real translation, rotation and scale.
+	if n.Matrix != nil && *n.Matrix != mgl32.Ident4() {
+		return *n.Matrix
+	}
+	return compose(n.Translation, n.Rotation, orDefault(n.Scale, mgl32.Vec3{1, 1, 1}))
+}
+
+// compose scales, then rotates by an XYZW quaternion (zero is none), then translates.
+func compose(translation mgl32.Vec3, rotation mgl32.Vec4, scale mgl32.Vec3) mgl32.Mat4 {
+	m := mgl32.Quat{W: rotation.W(), V: rotation.Vec3()}.Normalize().Mat4()
+	for axis := range 3 {
+		m.SetCol(axis, m.Col(axis).Mul(scale[axis]))
+	}
+	m.SetCol(3, translation.Vec4(1))
+	return m
+}
+
+// place adds a node's own light, camera and mesh to the scene.
+func (d *decoder) place(node *nodeJSON, world mgl32.Mat4) error {
+	if !finite(world) || !world.Row(3).ApproxEqualThreshold(mgl32.Vec4{0, 0, 0, 1}, 1e-2) {
+		return errors.New("its transform is not finite and affine")
+	}
+	if at := node.Extensions.Punctual.Light; at.set {
+		light, err := follow(d.doc.Extensions.Punctual.Lights, "light", at.index, convertLight)
+		if err != nil {
+			return err
+		}
+		light.Name = cmp.Or(light.Name, node.Name)
+		d.scene.Lights = append(d.scene.Lights, light.Transformed(world))
+	}
+	if node.Camera.set {
+		camera, err := follow(d.doc.Cameras, "camera", node.Camera.index, convertCamera)
+		if err != nil {
+			return err
+		}
+		camera.Name = cmp.Or(camera.Name, node.Name)
+		d.scene.Cameras = append(d.scene.Cameras, camera.Transformed(world))
+	}
+	if node.Mesh.set {
+		return d.placeMesh(node, world)
+	}
+	return nil
+}
+
+func (d *decoder) placeMesh(node *nodeJSON, world mgl32.Mat4) error {
+	if node.Skin.set {
+		d.scene.Warnf("skins are not applied; skinned meshes are drawn in their bind pose")
+	}
+	parts, err := d.meshParts(node.Mesh.index)
+	if err != nil {
+		return err
+	}
+	placements, err := d.placements(node, world)
+	if err != nil {
+		return err
+	}
+	if len(d.scene.Instances)+len(parts)*len(placements) > maxInstances {
+		return fmt.Errorf("the scene has more than %d mesh instances", maxInstances)
+	}
+	for _, part := range parts {
+		part.Name = cmp.Or(node.Name, part.Name)
+		for _, placement := range placements {
+			part.Transform = placement
+			d.scene.Instances = append(d.scene.Instances, part)
+		}
+	}
+	return nil
+}
+
+// placements lists where a node's mesh is drawn: at the node, or at each of its
+// EXT_mesh_gpu_instancing transforms.
+func (d *decoder) placements(node *nodeJSON, world mgl32.Mat4) ([]mgl32.Mat4, error) {
+	attributes := node.Extensions.Instancing.Attributes
+	translations, translationErr := instanceAttribute[mgl32.Vec3](d, attributes["TRANSLATION"])
+	rotations, rotationErr := instanceAttribute[mgl32.Vec4](d, attributes["ROTATION"])
+	scales, scaleErr := instanceAttribute[mgl32.Vec3](d, attributes["SCALE"])
+	if err := cmp.Or(translationErr, rotationErr, scaleErr); err != nil {
+		return nil, fmt.Errorf("instancing: %w", err)
+	}
+	count := max(1, len(translations), len(rotations), len(scales))
+	for _, length := range []int{len(translations), len(rotations), len(scales)} {
+		if length != 0 && length != count {
+			return nil, fmt.Errorf("instancing: one attribute has %d elements and another %d", length, count)
+		}
+	}
+	var placements []mgl32.Mat4
+	for i := range min(count, maxInstances+1) { // one too many is enough to be refused
+		placement := world.Mul4(compose(
+			elementOr(translations, i, mgl32.Vec3{}), elementOr(rotations, i, mgl32.Vec4{}), elementOr(scales, i, mgl32.Vec3{1, 1, 1})))
+		if !finite(placement) {
+			return nil, fmt.Errorf("instancing: the transform of instance %d is not finite", i)
+		}
+		placements = append(placements, placement)
+	}
+	return placements, nil
+}
+
+func instanceAttribute[V vector](d *decoder, accessor ref) ([]V, error) {
+	if !accessor.set {
+		return nil, nil
+	}
+	return readVectors[V](d, accessor.index, 0)
+}
+
+func elementOr[T any](list []T, i int, fallback T) T {
+	if len(list) == 0 {
+		return fallback
+	}
+	return list[i]
+}
+
+func convertLight(source *lightJSON) (scenes.Light, error) {
+	light := scenes.Light{
+		Name:      source.Name,
+		Direction: localForward,
+		Color:     orDefault(source.Color, mgl32.Vec3{1, 1, 1}),
+		Intensity: orDefault(source.Intensity, 1),
+		Range:     max(source.Range, 0),
+	}
+	if min(light.Intensity, light.Color[0], light.Color[1], light.Color[2]) < 0 {
+		return light, errors.New("its intensity or colour is negative")
+	}
+	switch source.Type {
+	case "point":
+		light.Kind = scenes.PointLight
+	case "spot":
+		light.Kind = scenes.SpotLight
+		light.OuterCone = mgl32.Clamp(orDefault(source.Spot.OuterConeAngle, math.Pi/4), 0, math.Pi/2)
+		light.InnerCone = mgl32.Clamp(source.Spot.InnerConeAngle, 0, light.OuterCone)
+	case "directional":
+		light.Kind, light.Range = scenes.DirectionalLight, 0
+	default:
+		return light, fmt.Errorf("type %.20q is not point, spot or directional", source.Type)
+	}
+	return light, nil
+}
+
+func convertCamera(source *cameraJSON) (scenes.Camera, error) {
+	camera := scenes.Camera{Name: source.Name, Forward: localForward, Up: localUp, YFov: scenes.DefaultYFov}
+	switch source.Type {
+	case "perspective":
+		lens := source.Perspective
+		if lens.YFov <= 0 || lens.YFov >= math.Pi {
+			return camera, fmt.Errorf("yfov is %g, not between 0 and π radians", lens.YFov)
+		}
+		camera.YFov, camera.Aspect = lens.YFov, max(lens.AspectRatio, 0)
+		camera.Near, camera.Far = lens.ZNear, lens.ZFar
+	case "orthographic":
+		lens := source.Orthographic
+		if lens.YMag == 0 {
+			return camera, errors.New("ymag is zero or missing")
+		}
+		camera.OrthoHeight, camera.Aspect = 2*mgl32.Abs(lens.YMag), mgl32.Abs(lens.XMag/lens.YMag)
+		camera.Near, camera.Far = lens.ZNear, lens.ZFar
+	default:
+		return camera, fmt.Errorf("type %.20q is not perspective or orthographic", source.Type)
+	}
+	if camera.Near < 0 || (camera.Far != 0 && camera.Far <= camera.Near) {
+		return camera, fmt.Errorf("znear %g and zfar %g are not in order above zero", camera.Near, camera.Far)
+	}
+	return camera, nil
+}

@@ -1,0 +1,90 @@
+// Package picture decodes PNG, JPEG and WebP to 8-bit RGBA with straight alpha.
+// Transparent pixels keep their colour, since a texture's alpha may mean anything.
+package picture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	_ "image/jpeg" // registers the format
+	_ "image/png"  // registers the format
+
+	_ "golang.org/x/image/webp" // registers the format
+)
+
+// maxSide is the largest texture that desktop GPUs have in common.
+const maxSide = 16384
+
+// Size reads the header alone, and refuses a picture that is too large.
+func Size(encoded []byte) (image.Point, error) {
+	config, _, err := image.DecodeConfig(bytes.NewReader(encoded))
+	switch {
+	case errors.Is(err, image.ErrFormat):
+		return image.Point{}, errors.New("not a PNG, JPEG or WebP image")
+	case err != nil:
+		return image.Point{}, fmt.Errorf("broken image: %w", err)
+	case min(config.Width, config.Height) < 1 || max(config.Width, config.Height) > maxSide:
+		return image.Point{}, fmt.Errorf("size %d×%d is outside the limit of 1 to %d a side", config.Width, config.Height, maxSide)
+	}
+	return image.Pt(config.Width, config.Height), nil
+}
+
+// Decode returns pixels that start at (0, 0) and have no row padding. Check the
+// picture with [Size] first.
+func Decode(encoded []byte) (*image.NRGBA, error) {
+	decoded, format, err := image.Decode(bytes.NewReader(encoded))
+	if err != nil {
+		return nil, fmt.Errorf("broken image: %w", err)
+	}
+	switch source := decoded.(type) {
+	case *image.NRGBA:
+		return source, nil
+	case *image.RGBA: // the decoders use this type only for opaque pictures
+		return (*image.NRGBA)(source), nil
+	case *image.NRGBA64:
+		return fromDeep(source), nil
+	case *image.Paletted:
+		return fromPalette(source), nil
+	case *image.NYCbCrA:
+		pixels := fromYCbCr(&source.YCbCr, videoRange)
+		for y := range source.Rect.Dy() {
+			for x := range source.Rect.Dx() {
+				pixels.Pix[y*pixels.Stride+4*x+3] = source.A[y*source.AStride+x]
+			}
+		}
+		return pixels, nil
+	case *image.YCbCr:
+		if format == "webp" {
+			return fromYCbCr(source, videoRange), nil
+		}
+		return fromYCbCr(source, fullRange), nil
+	}
+	// What is left is opaque, and draw has its fast paths only into RGBA.
+	opaque := image.NewRGBA(decoded.Bounds())
+	draw.Draw(opaque, opaque.Rect, decoded, image.Point{}, draw.Src)
+	return (*image.NRGBA)(opaque), nil
+}
+
+func fromDeep(source *image.NRGBA64) *image.NRGBA {
+	pixels := image.NewNRGBA(source.Rect)
+	for i := range pixels.Pix {
+		pixels.Pix[i] = source.Pix[2*i]
+	}
+	return pixels
+}
+
+func fromPalette(source *image.Paletted) *image.NRGBA {
+	var palette [256][4]byte
+	for i, entry := range source.Palette {
+		c := color.NRGBAModel.Convert(entry).(color.NRGBA)
+		palette[i] = [4]byte{c.R, c.G, c.B, c.A}
+	}
+	pixels := image.NewNRGBA(source.Rect)
+	for i, index := range source.Pix {
+		*(*[4]byte)(pixels.Pix[4*i:]) = palette[index]
+	}
+	return pixels
+}
