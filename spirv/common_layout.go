@@ -1,0 +1,19 @@
+// Code generated from shaders/glsl/common/layout.glsl. DO NOT EDIT.
+
+package spirv
+
+// Camera is a scenes.View. Camera space has X right, Y down and Z forward.
+type Camera struct {
+	Right        [3]float32
+	DepthScale   float32 // clip z is depthScale·z + depthBias, and falls from near to far
+	Down         [3]float32
+	DepthBias    float32
+	Forward      [3]float32
+	Orthographic uint32
+	Eye          [3]float32
+	Unused       float32
+	Focal        [2]float32 // in pixels
+	Center       [2]float32 // in pixels
+	Size         [2]float32 // in pixels
+	Jitter       [2]float32 // where meshes are sampled, from the centre of each pixel
+}
