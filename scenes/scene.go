@@ -76,10 +76,10 @@ func (s *Scene) Transform(m mgl32.Mat4) {
 func (s *Scene) StandUpright() mgl32.Mat4 {
 	turn := mgl32.Ident4()
 	worldUp := mgl32.Vec3{0, 1, 0}
-	switch {
-	case s.Up == mgl32.Vec3{} || s.Up == worldUp:
+	switch s.Up {
+	case mgl32.Vec3{}, worldUp:
 		return turn
-	case s.Up == mgl32.Vec3{0, -1, 0}:
+	case mgl32.Vec3{0, -1, 0}:
 		// Half a turn about X leaves a capture's forward (+Z) along the default view.
 		turn = mgl32.Scale3D(1, -1, -1)
 	default:
