@@ -17,6 +17,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # These two fire on the code that cgo generates around each call.
+      - path: internal/gpu/
+        linters: [gocritic]
+        text: dupSubExpr|underef
 formatters:
   enable:
     - gofmt

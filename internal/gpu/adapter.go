@@ -227,6 +227,7 @@ func newFeatureChain(a *arena) (*C.VkPhysicalDeviceFeatures2, []feature) {
 		{"depthClamp", &head.features.depthClamp},
 		{"samplerAnisotropy", &head.features.samplerAnisotropy},
 		{"shaderInt64", &head.features.shaderInt64},
+		{"shaderStorageImageWriteWithoutFormat", &head.features.shaderStorageImageWriteWithoutFormat},
 		{"bufferDeviceAddress", &v12.bufferDeviceAddress},
 		{"uniformBufferStandardLayout", &v12.uniformBufferStandardLayout},
 		{"computeFullSubgroups", &v13.computeFullSubgroups},

@@ -18,6 +18,7 @@ CALL(void, CmdBindIndexBuffer, (VkCommandBuffer a, VkBuffer b, VkDeviceSize c, V
 CALL(void, CmdBindPipeline, (VkCommandBuffer a, VkPipelineBindPoint b, VkPipeline c), (a, b, c))
 CALL(void, CmdBindVertexBuffers, (VkCommandBuffer a, uint32_t b, uint32_t c, const VkBuffer* d, const VkDeviceSize* e), (a, b, c, d, e))
 CALL(void, CmdBlitImage, (VkCommandBuffer a, VkImage b, VkImageLayout c, VkImage d, VkImageLayout e, uint32_t f, const VkImageBlit* g, VkFilter h), (a, b, c, d, e, f, g, h))
+CALL(void, CmdClearAttachments, (VkCommandBuffer a, uint32_t b, const VkClearAttachment* c, uint32_t d, const VkClearRect* e), (a, b, c, d, e))
 CALL(void, CmdCopyBuffer, (VkCommandBuffer a, VkBuffer b, VkBuffer c, uint32_t d, const VkBufferCopy* e), (a, b, c, d, e))
 CALL(void, CmdCopyBufferToImage, (VkCommandBuffer a, VkBuffer b, VkImage c, VkImageLayout d, uint32_t e, const VkBufferImageCopy* f), (a, b, c, d, e, f))
 CALL(void, CmdCopyImageToBuffer, (VkCommandBuffer a, VkImage b, VkImageLayout c, VkBuffer d, uint32_t e, const VkBufferImageCopy* f), (a, b, c, d, e, f))

@@ -34,6 +34,8 @@ type commandScratch struct {
 	attachments   [maxColorTargets + 1]C.VkRenderingAttachmentInfo
 	viewport      C.VkViewport
 	scissor       C.VkRect2D
+	clear         C.VkClearAttachment
+	clearArea     C.VkClearRect
 	vertexBuffer  C.VkBuffer
 	vertexOffset  C.VkDeviceSize
 	bufferCopy    C.VkBufferCopy

@@ -35,7 +35,7 @@ func (cmd *Commands) BeginRendering(attachments []Attachment) {
 		}
 	}
 	C.CmdBeginRendering(cmd.handle, &s.rendering)
-	cmd.SetFacing(false, false)
+	cmd.SetFacing(CullNone, false)
 }
 
 // EndRendering stops drawing into the attachments.
@@ -53,18 +53,31 @@ func (cmd *Commands) SetViewport(area image.Rectangle) {
 	C.CmdSetScissor(cmd.handle, 0, 1, &s.scissor)
 }
 
-// SetFacing says whether back faces are skipped, and whether front faces are
-// those that look clockwise in the picture.
-func (cmd *Commands) SetFacing(cullBack, clockwise bool) {
-	var cull C.VkCullModeFlags = C.VK_CULL_MODE_NONE
+// ClearDepth empties the part of the depth attachment that SetViewport chose.
+func (cmd *Commands) ClearDepth() {
+	s := cmd.scratch
+	s.clear, s.clearArea = C.VkClearAttachment{aspectMask: Depth32.aspect()}, C.VkClearRect{rect: s.scissor, layerCount: 1}
+	C.CmdClearAttachments(cmd.handle, 1, &s.clear, 1, &s.clearArea)
+}
+
+// Cull names the faces that are not drawn.
+type Cull uint32
+
+// The choices of faces to skip.
+const (
+	CullNone  Cull = C.VK_CULL_MODE_NONE
+	CullFront Cull = C.VK_CULL_MODE_FRONT_BIT
+	CullBack  Cull = C.VK_CULL_MODE_BACK_BIT
+)
+
+// SetFacing says which faces are skipped, and whether front faces are those
+// that look clockwise in the picture.
+func (cmd *Commands) SetFacing(cull Cull, clockwise bool) {
 	var front C.VkFrontFace = C.VK_FRONT_FACE_COUNTER_CLOCKWISE
-	if cullBack {
-		cull = C.VK_CULL_MODE_BACK_BIT
-	}
 	if clockwise {
 		front = C.VK_FRONT_FACE_CLOCKWISE
 	}
-	C.CmdSetCullMode(cmd.handle, cull)
+	C.CmdSetCullMode(cmd.handle, C.VkCullModeFlags(cull))
 	C.CmdSetFrontFace(cmd.handle, front)
 }
 

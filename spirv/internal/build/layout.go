@@ -56,32 +56,39 @@ func translateLayout(glsl string) (string, error) {
 		line = strings.TrimSpace(line)
 		code, _, _ := strings.Cut(line, "//")
 		comment := line[len(code):]
-		if match := constantLine.FindStringSubmatch(code); match != nil {
-			code = fmt.Sprintf("const %s = %s", match[1], unsignedWord.ReplaceAllString(match[2], "$1"))
-		} else if match := structLine.FindStringSubmatch(code); match != nil {
-			code, offset, align = fmt.Sprintf("type %s struct {", match[1]), 0, 4
-		} else if match := fieldLine.FindStringSubmatch(code); match != nil {
-			field, known := fieldTypes[match[1]]
-			if count, err := strconv.Atoi(match[3]); err == nil {
-				known = known && field.size%field.align == 0
-				field.goName, field.size = fmt.Sprintf("[%d]%s", count, field.goName), field.size*count
-			}
+		constant, structure, member := constantLine.FindStringSubmatch(code), structLine.FindStringSubmatch(code), fieldLine.FindStringSubmatch(code)
+		switch {
+		case constant != nil:
+			code = fmt.Sprintf("const %s = %s", constant[1], unsignedWord.ReplaceAllString(constant[2], "$1"))
+		case structure != nil:
+			code, offset, align = fmt.Sprintf("type %s struct {", structure[1]), 0, 4
+		case member != nil:
+			field, known := typeOf(member[1], member[3])
 			if !known || offset%field.align != 0 {
-				return "", fmt.Errorf("%d: %s has an unknown type or needs padding", number+1, match[2])
+				return "", fmt.Errorf("%d: %s has an unknown type or needs padding", number+1, member[2])
 			}
 			offset, align = offset+field.size, max(align, field.align)
-			code = strings.ToUpper(match[2][:1]) + match[2][1:] + " " + field.goName
-		} else if strings.HasPrefix(code, "};") {
+			code = strings.ToUpper(member[2][:1]) + member[2][1:] + " " + field.goName
+		case strings.HasPrefix(code, "};"):
 			if offset%align != 0 {
 				return "", fmt.Errorf("%d: the struct needs %d bytes of padding at its end", number+1, align-offset%align)
 			}
 			code = "}"
-		} else if strings.HasPrefix(code, "#") {
+		case strings.HasPrefix(code, "#"):
 			continue
-		} else if code != "" {
+		case code != "":
 			return "", fmt.Errorf("%d: only constants and structs belong here", number+1)
 		}
 		fmt.Fprintln(&out, code, comment)
 	}
 	return out.String(), nil
+}
+
+// typeOf knows no array whose elements std430 would pad.
+func typeOf(name, arrayLength string) (field fieldType, known bool) {
+	field, known = fieldTypes[name]
+	if count, err := strconv.Atoi(arrayLength); known && err == nil {
+		return fieldType{fmt.Sprintf("[%d]%s", count, field.goName), field.size * count, field.align}, field.size%field.align == 0
+	}
+	return field, known
 }
