@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"golang.org/x/text/encoding/unicode"
@@ -22,17 +23,25 @@ const sniffSize = 4096
 
 // entry is one camera of the file. Its axes are X right, Y down and Z forward.
 type entry struct {
-	Name     string    `json:"img_name"`
-	Width    float32   `json:"width"`
-	Height   float32   `json:"height"`
-	Position []float32 `json:"position"`
+	Name     string  `json:"img_name"`
+	Width    float32 `json:"width"`
+	Height   float32 `json:"height"`
+	Position triple  `json:"position"`
 	// Rotation holds the rows of the camera-to-world matrix.
-	Rotation [][]float32 `json:"rotation"`
-	Fx       float32     `json:"fx"`
-	Fy       float32     `json:"fy"`
-	Cx       *float32    `json:"cx"`
-	Cy       *float32    `json:"cy"`
+	Rotation []triple `json:"rotation"`
+	Fx       float32  `json:"fx"`
+	Fy       float32  `json:"fy"`
+	Cx       *float32 `json:"cx"`
+	Cy       *float32 `json:"cy"`
 }
+
+// triple is a vector as it was written. Its pointers tell null, which JavaScript
+// writes for NaN, from zero.
+type triple []*float32
+
+func (t triple) broken() bool { return len(t) != 3 || slices.Contains(t, nil) }
+
+func (t triple) vector() mgl32.Vec3 { return mgl32.Vec3{*t[0], *t[1], *t[2]} }
 
 // Sniff reports whether data starts as a JSON list of cameras does.
 func Sniff(data []byte) bool {
@@ -90,12 +99,12 @@ func (e entry) camera() (scenes.Camera, error) {
 	if err != nil {
 		return scenes.Camera{}, err
 	}
-	if len(e.Position) != 3 {
+	if e.Position.broken() {
 		return scenes.Camera{}, errors.New(`"position" must be three numbers`)
 	}
 	return scenes.Camera{
 		Name:       e.Name,
-		Position:   mgl32.Vec3(e.Position),
+		Position:   e.Position.vector(),
 		YFov:       float32(2 * math.Atan2(float64(lens.Height)/2, float64(lens.Fy))),
 		Aspect:     float32(lens.Width) / float32(lens.Height),
 		Intrinsics: lens,
@@ -119,10 +128,10 @@ func (e entry) lens() (*scenes.Intrinsics, error) {
 
 func (e entry) rotation() (mgl32.Mat3, error) {
 	rows := e.Rotation
-	if len(rows) != 3 || len(rows[0]) != 3 || len(rows[1]) != 3 || len(rows[2]) != 3 {
+	if len(rows) != 3 || slices.ContainsFunc(rows, triple.broken) {
 		return mgl32.Mat3{}, errors.New(`"rotation" must be three rows of three numbers`)
 	}
-	m := mgl32.Mat3FromRows(mgl32.Vec3(rows[0]), mgl32.Vec3(rows[1]), mgl32.Vec3(rows[2]))
+	m := mgl32.Mat3FromRows(rows[0].vector(), rows[1].vector(), rows[2].vector())
 	// The margin admits numbers typed to two places.
 	closeTo := func(a, b float32) bool { return mgl32.Abs(a-b) < 0.05 }
 	if m.Det() > 0 && m.Mul3(m.Transpose()).ApproxFuncEqual(mgl32.Ident3(), closeTo) {

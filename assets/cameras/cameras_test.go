@@ -72,6 +72,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"200", "0", `"width"`},
 		{"200", "1e30", `"width"`},
 		{"[1, 2, 3]", "[1, 2]", `"position"`},
+		{"[1, 2, 3]", "[1, null, 3]", `"position"`},
 		{"[0, 1, 0]", "[0, 1]", "three rows"},
 		{"[0, 1, 0]", "[0, -1, 0]", "mirrors"},
 		{"[0, 1, 0]", "[0, 2, 0]", "scales"},
