@@ -24,6 +24,9 @@ const (
 var jsonStart = regexp.MustCompile(`(?s)^\s*\{.*"(accessors|animations|asset|buffers|bufferViews|` +
 	`extensions(Used|Required)?|extras|images|materials|meshes|nodes|samplers|scenes?|skins|textures)"\s*:`)
 
+// exportedName matches the capital by which a field differs from its key.
+var exportedName = regexp.MustCompile(`\b[A-Z][a-z]`)
+
 // Sniff reports whether data starts like a .glb or .gltf file.
 func Sniff(data []byte) bool {
 	if bytes.HasPrefix(data, []byte(glbMagic)) {
@@ -72,7 +75,8 @@ func explainJSON(err error, text []byte) error {
 		return fmt.Errorf("malformed or truncated JSON at line %d: %w", line, err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("property %q cannot be this JSON %.40s", mismatch.Field, mismatch.Value)
+		key := exportedName.ReplaceAllStringFunc(mismatch.Field, strings.ToLower)
+		return fmt.Errorf("property %q cannot be this JSON %.40s", key, mismatch.Value)
 	}
 	return err
 }

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/edsrzf/mmap-go"
 	"golang.org/x/sync/errgroup"
@@ -50,6 +51,7 @@ type decoder struct {
 	buffers    memo[integer, []byte]
 	materials  memo[ref, *material]
 	images     memo[imageSource, *pendingImage]
+	parts      memo[integer, []scenes.Instance]
 	meshes     memo[meshSource, *scenes.Mesh]
 	attributes attributeCache
 
@@ -80,15 +82,12 @@ func Decode(data []byte, dir string) (*scenes.Scene, error) {
 }
 
 func (d *decoder) checkFeatures() error {
-	for _, name := range d.doc.ExtensionsRequired {
-		if !slices.Contains(extensions, name) {
-			return fmt.Errorf("the required extension %.80q is not supported", name)
-		}
+	supported := func(name string) bool { return slices.Contains(extensions, name) }
+	if lacking := slices.DeleteFunc(d.doc.ExtensionsRequired, supported); len(lacking) > 0 {
+		return fmt.Errorf("it requires an extension that is not supported: %.400q", strings.Join(lacking, ", "))
 	}
-	for _, name := range d.doc.ExtensionsUsed {
-		if !slices.Contains(extensions, name) {
-			d.scene.Warnf("the extension %.80q is not supported and is ignored", name)
-		}
+	if ignored := slices.DeleteFunc(d.doc.ExtensionsUsed, supported); len(ignored) > 0 {
+		d.scene.Warnf("unsupported extensions are ignored: %.400q", strings.Join(ignored, ", "))
 	}
 	if len(d.doc.Animations) > 0 {
 		d.scene.Warnf("animations are not played")

@@ -75,9 +75,9 @@ func (d *decoder) part(primitive *primitiveJSON, owner integer) (scenes.Instance
 		return scenes.Instance{}, err
 	}
 	for slot, set := range material.uvSets {
-		name := fmt.Sprintf("TEXCOORD_%d", set)
-		if source.uvs[slot] = primitive.Attributes[name]; !source.uvs[slot].set {
-			d.scene.Warnf("a textured primitive has no %s, so its texture shows as one colour", name)
+		source.uvs[slot] = primitive.Attributes[fmt.Sprintf("TEXCOORD_%d", set)]
+		if !source.uvs[slot].set {
+			d.scene.Warnf("textures on primitives that lack their UV set show as one colour")
 		}
 	}
 	mesh, err := d.meshes.get(source, func(source meshSource) (*scenes.Mesh, error) {

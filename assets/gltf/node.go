@@ -145,8 +145,8 @@ func (d *decoder) placeMesh(node *nodeJSON, world mgl32.Mat4) error {
 	if node.Skin.set {
 		d.scene.Warnf("skins are not applied; skinned meshes are drawn in their bind pose")
 	}
-	parts, err := d.meshParts(node.Mesh.index)
-	if err != nil {
+	parts, err := d.parts.get(node.Mesh.index, d.meshParts)
+	if len(parts) == 0 {
 		return err
 	}
 	placements, err := d.placements(node, world)

@@ -3,23 +3,54 @@ package picture
 import (
 	"encoding/binary"
 	"image"
+	"math"
 )
 
-// A coding holds the BT.601 conversion to RGB, with 16 fractional bits.
+// Red, green and blue are summed at once, in three lanes of a uint64. Each holds
+// a fixed-point value, raised by laneBias so that the sum is never negative.
+const (
+	laneBits     = 20
+	fractionBits = 10
+	laneRange    = 1 << (laneBits - fractionBits)
+	laneBias     = 384
+)
+
+// A coding holds what each value of Y, Cb and Cr adds to the lanes.
 type coding struct {
-	black, luma                     int32
-	redCr, greenCb, greenCr, blueCb int32
+	luma, cb, cr [256]uint64
+	clamp        [laneRange]uint8
 }
 
 var (
-	// fullRange is JPEG's: luma spans 0 to 255.
-	fullRange = coding{0, 65536, 91881, 22554, 46802, 116130}
-	// videoRange is WebP's: luma spans 16 to 235. The image package takes all
-	// YCbCr to be JPEG's, which would wash these out.
-	videoRange = coding{16, 76309, 104597, 25675, 53279, 132201}
+	// fullRange is JPEG's.
+	fullRange = newCoding(0, 255, 255)
+	// videoRange is WebP's. The image package takes all YCbCr to be JPEG's,
+	// which would wash these out.
+	videoRange = newCoding(16, 219, 224)
 )
 
-func fromYCbCr(source *image.YCbCr, c coding) *image.NRGBA {
+// newCoding tabulates BT.601 for the given black level and spans.
+func newCoding(black, lumaSpan, chromaSpan float64) *coding {
+	c := &coding{}
+	for i := range 256 {
+		luma := (float64(i)-black)*255/lumaSpan + laneBias + 0.5
+		chroma := (float64(i) - 128) * 255 / chromaSpan
+		c.luma[i] = lanes(luma, luma, luma)
+		c.cb[i] = lanes(0, -0.344136*chroma, 1.772*chroma)
+		c.cr[i] = lanes(1.402*chroma, -0.714136*chroma, 0)
+	}
+	for i := range c.clamp {
+		c.clamp[i] = uint8(min(max(i-laneBias, 0), 255))
+	}
+	return c
+}
+
+func lanes(red, green, blue float64) uint64 {
+	fixed := func(value float64) int64 { return int64(math.Round(value * (1 << fractionBits))) }
+	return uint64(fixed(red) + fixed(green)<<laneBits + fixed(blue)<<(2*laneBits))
+}
+
+func fromYCbCr(source *image.YCbCr, c *coding) *image.NRGBA {
 	pixels := image.NewNRGBA(source.Rect)
 	width := source.Rect.Dx()
 	shift := chromaShift(source.SubsampleRatio)
@@ -43,12 +74,11 @@ func chromaShift(ratio image.YCbCrSubsampleRatio) uint {
 }
 
 func (c *coding) convertRow(out, lumas, cbs, crs []byte, shift uint) {
+	crs = crs[:len(cbs)]
 	for x, luma := range lumas {
-		y := (int32(luma)-c.black)*c.luma + 1<<15
-		cb, cr := int32(cbs[x>>(shift&3)])-128, int32(crs[x>>(shift&3)])-128
-		r, g, b := toByte(y+c.redCr*cr), toByte(y-c.greenCb*cb-c.greenCr*cr), toByte(y+c.blueCb*cb)
-		binary.LittleEndian.PutUint32(out[4*x:], r|g<<8|b<<16|0xff<<24)
+		at := x >> (shift % 64)
+		sum := (c.luma[luma] + c.cb[cbs[at]] + c.cr[crs[at]]) >> fractionBits
+		red, green, blue := c.clamp[sum%laneRange], c.clamp[sum>>laneBits%laneRange], c.clamp[sum>>(2*laneBits)%laneRange]
+		binary.LittleEndian.PutUint32(out[4*x:4*x+4], uint32(red)|uint32(green)<<8|uint32(blue)<<16|0xff<<24)
 	}
 }
-
-func toByte(fixed int32) uint32 { return uint32(min(max(fixed>>16, 0), 255)) }
