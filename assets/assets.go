@@ -5,13 +5,16 @@ package assets
 import (
 	"errors"
 	"fmt"
+	"image"
 	"path/filepath"
 	"strings"
 
 	"driftview/assets/cameras"
 	"driftview/assets/gltf"
 	"driftview/assets/hdr"
+	"driftview/assets/ies"
 	"driftview/assets/internal/mapped"
+	"driftview/assets/internal/picture"
 	"driftview/assets/ply"
 	"driftview/scenes"
 )
@@ -31,6 +34,7 @@ var formats = []struct {
 	{"splat PLY", ply.Sniff, selfContained(ply.Decode)},
 	{"INRIA cameras.json", cameras.Sniff, selfContained(cameras.Decode)},
 	{"Radiance HDR", hdr.Sniff, selfContained(decodeEnvironment)},
+	{"IES LM-63", ies.Sniff, decodeLuminaire},
 }
 
 // Load reads the file at path, whose kind comes from its content. Errors start
@@ -75,4 +79,45 @@ func decodeEnvironment(data []byte) (*scenes.Scene, error) {
 		return nil, err
 	}
 	return &scenes.Scene{Environment: environment}, nil
+}
+
+func decodeLuminaire(data []byte, dir string) (*scenes.Scene, error) {
+	luminaire, err := ies.Decode(data, dir)
+	if err != nil {
+		return nil, err
+	}
+	return luminaire.Scene(), nil
+}
+
+// Luminaire reads an IES file. For any other kind its error wraps [ErrUnknownFormat].
+func Luminaire(path string) (*ies.Luminaire, error) {
+	return read(path, func(data []byte) (*ies.Luminaire, error) {
+		if !ies.Sniff(data) {
+			return nil, fmt.Errorf("%w (expected IES LM-63)", ErrUnknownFormat)
+		}
+		return ies.Decode(data, filepath.Dir(path))
+	})
+}
+
+// Image reads a PNG, JPEG or WebP file.
+func Image(path string) (*image.NRGBA, error) {
+	return read(path, func(data []byte) (*image.NRGBA, error) {
+		if _, err := picture.Size(data); err != nil {
+			return nil, err
+		}
+		return picture.Decode(data)
+	})
+}
+
+// read decodes a file into something that does not refer to its bytes.
+func read[T any](path string, decode func(data []byte) (*T, error)) (result *T, err error) {
+	data, err := mapped.Open(path)
+	if err == nil {
+		result, err = decode(data)
+		err = errors.Join(err, data.Unmap())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return result, nil
 }
