@@ -42,6 +42,12 @@ func (s *Splat) Valid(degree int) bool {
 type SplatCloud struct {
 	Count    int
 	SHDegree int
+	// Antialiased marks a model trained with its opacity scaled down by as much as
+	// the screen-space filter widens each splat.
+	Antialiased bool
+	// FilterVariance is that filter's variance in px² where the file tells it, and
+	// otherwise zero, which stands for the usual 0.3.
+	FilterVariance float32
 	// Read fills chunk with the splats from index first on. It may be called
 	// for any range within Count, again and from many goroutines at once.
 	Read func(first int, chunk []Splat)
