@@ -54,7 +54,7 @@ func litArc(circle []float64, share float64) int {
 // smooth function passed says what share counts at each angle.
 func (l *Luminaire) Flux(from, to float64, passed func(angle float64) float64) float64 {
 	// Simpson's rule is applied within each step, where the profile is linear.
-	const widestSlice = math.Pi / 180
+	widestSlice := (to - from) / 256
 	step := math.Pi / float64(len(l.rings)-1)
 	var sum float64
 	for i := range len(l.rings) - 1 {
@@ -65,7 +65,7 @@ func (l *Luminaire) Flux(from, to float64, passed func(angle float64) float64) f
 		ring := func(angle float64) float64 {
 			return mix(l.rings[i], l.rings[i+1], angle/step-float64(i)) * passed(angle) * 2 * math.Pi * math.Sin(angle)
 		}
-		count := max(4, math.Ceil((high-low)/widestSlice))
+		count := math.Ceil((high - low) / widestSlice)
 		width := (high - low) / count
 		for slice := range int(count) {
 			start := low + float64(slice)*width

@@ -30,7 +30,7 @@ func isSeparator(r rune) bool { return r == ',' || isBlank(r) }
 func (n *numbers) word() string {
 	rest := strings.TrimLeftFunc(n.text[n.at:], isSeparator)
 	start := len(n.text) - len(rest)
-	if strings.Contains(n.text[n.at:start], endOfFile) {
+	if rest == "" || strings.Contains(n.text[n.at:start], endOfFile) {
 		return ""
 	}
 	if length := strings.IndexFunc(rest, isSeparator); length >= 0 {

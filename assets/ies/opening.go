@@ -45,7 +45,7 @@ func newOpening(width, length, height float64, standard string) Opening {
 		o.Shape = "vertical cylinder"
 	case max(width, length) > 0 && (!early || !roundPlan):
 		o.Shape = "horizontal cylinder"
-	case o.Width == o.Length && o.Width == o.Height:
+	case o.Width == o.Length && o.Length == o.Height:
 		o.Shape = "sphere"
 	default:
 		o.Shape = "ellipsoid"

@@ -50,9 +50,9 @@ func (l *Luminaire) readTable(stream *numbers) table {
 	// Commas separate values, so decimal commas show only as too many of them.
 	switch surplus := stream.surplus(); {
 	case surplus > 0 && commaInNumber.MatchString(stream.text[start:stream.at]):
-		stream.failf("%d numbers follow the table; if its commas are decimal marks, change them to points", surplus)
+		stream.failf("the table has too many numbers, by %d; if its commas are decimal marks, change them to points", surplus)
 	case surplus > 0:
-		l.warnf("%d numbers after the table of candela are ignored", surplus)
+		l.warnf("the table has too many numbers, by %d; the last are ignored", surplus)
 	}
 	if slices.Min(candela) < 0 {
 		l.warnf("negative candela values are read as 0")
