@@ -57,12 +57,18 @@ func placeAssets(scene *scenes.Scene, placements []placement, open func(string) 
 		}
 	}
 	_ = group.Wait() // its error would be the quickest one, which varies from run to run
+	lights := len(scene.Lights)
 	for _, p := range placements {
 		asset := opened[p.path]
 		if asset.err != nil {
 			return p.pathNode.errorf("%w", asset.err)
 		}
-		scene.Add(p.place(asset.scene))
+		if lights += len(asset.scene.Lights); lights > maxLights {
+			return tooManyLights(p.pathNode, lights)
+		}
+	}
+	for _, p := range placements {
+		scene.Add(p.place(opened[p.path].scene))
 	}
 	return nil
 }

@@ -12,6 +12,11 @@ import (
 	"pgregory.net/rapid"
 )
 
+const (
+	bulb = `[[light]]|type = "point"|position = [0, 2, 0]|`
+	spot = `[[light]]|type = "spot"|position = [0, 2, 0]|`
+)
+
 // faults are files with | for a line end, which follow the version line unless
 // they start with ^, and the start of their errors after the file's name.
 var faults = []struct{ text, want string }{
@@ -69,6 +74,32 @@ var faults = []struct{ text, want string }{
 	{`[[light]]|type = "spot"|position = [0, 1, 0]|target = [0, 1, 0]`, `5: light.target: the target is at the position`},
 	{`[[light]]|type = "spot"|position = [0, 1, 0]|cone_angle = 181`, `5: light.cone_angle: expected degrees`},
 	{`[[light]]|type = "spot"|position = [0, 1, 0]|inner_cone_angle = 91`, `5: light.inner_cone_angle: 91 is wider`},
+	{`[[light]]|type = "directional"|lumens = 5`, `4: light.lumens: a directional light has no total flux`},
+	{`[[light]]|type = "directional"|ies = "a.ies"`, `4: light.ies: only point and spot lights`},
+	{`[[light]]|type = "directional"|count = 2`, `4: light.count: only point and spot lights`},
+	{`[[light]]|type = "directional"|kelvin = 30`, `4: light.kelvin: expected a temperature from 1000 to 15000`},
+	{`[[light]]|type = "directional"|weight = 2`, `4: light.weight: expected a number from 0 to 1`},
+	{`[[light]]|type = "directional"|shadow = "off"`, `4: light.shadow: expected true or false`},
+	{bulb + `intensity = 1|lumens = 5`, `6: light.lumens: give either intensity or lumens`},
+	{bulb + `cookie = "a.png"`, `5: light.cookie: only a spot light`},
+	{bulb + `azimuth = 90`, `5: light.azimuth: only a light with an ies file or a cookie`},
+	{bulb + `ies = "a.ies"|azimuth = true`, `6: light.azimuth: expected degrees, [x, y, z] or an axis`},
+	{bulb + `ies = "absent.ies"`, `5: light.ies: absent.ies: no such file`},
+	{bulb + `ies = "gallery.toml"`, `5: light.ies: gallery.toml: unknown file format (expected IES`},
+	{spot + `cookie = "gallery.toml"`, `5: light.cookie: gallery.toml: not a PNG, JPEG or WebP image`},
+	{spot + `cookie = "a.png"|cone_angle = 180`, `6: light.cone_angle: expected degrees above 0 and up to 179`},
+	{spot + `cone_angle = 1e-9|lumens = 1`, `6: light.lumens: the cone lets out too little`},
+	{spot + `count = 3|step = [0, -1, 0]|target = [0, 0, 0]`, `7: light.target: the target is at the position`},
+	{bulb + `step = [1, 0, 0]`, `5: light.step: only a light with a count`},
+	{bulb + `count = 3`, `2: light.step: missing`},
+	{bulb + `count = 3|spacing = 1`, `6: light.spacing: a row takes a step`},
+	{bulb + `count = 2.5|step = [1, 0, 0]`, `5: light.count: expected a whole number from 1 to 1048576`},
+	{bulb + `count = [2, 2]|spacing = 1`, `5: light.count: expected a number or [x, y, z]`},
+	{bulb + `count = [2, 0, 2]|spacing = 1`, `5: light.count: expected a whole number from 1`},
+	{bulb + `count = [2, 1, 2]`, `2: light.spacing: missing`},
+	{bulb + `count = [2, 1, 2]|step = [1, 0, 0]`, `6: light.step: a grid takes a spacing`},
+	{bulb + `count = [1e6, 1e6, 1e6]|spacing = 1`, `5: light.count: this makes 1000000000000000000 lights; the limit`},
+	{bulb + `count = [1024, 1, 1024]|spacing = 1|` + bulb, `7: light: this makes 1048577 lights`},
 
 	{`[[camera]]|position = [0, 0, 0]`, `2: camera.target: missing`},
 	{`[[camera]]|position = [0, 0, 1]|target = [0, 0, 0]|direction = "x"`, `5: camera.direction: give either`},

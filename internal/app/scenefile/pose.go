@@ -50,7 +50,11 @@ func readAim(t *table, position, fallback mgl32.Vec3) mgl32.Vec3 {
 		return t.direction("direction", fallback)
 	}
 	t.forbid("give either direction or target, not both", "direction")
-	offset := t.vector("target").Sub(position)
+	return aimAt(t, position, t.vector("target"))
+}
+
+func aimAt(t *table, position, target mgl32.Vec3) mgl32.Vec3 {
+	offset := target.Sub(position)
 	if offset.Len() < tiny {
 		t.failf("target", "the target is at the position, which gives no direction")
 	}

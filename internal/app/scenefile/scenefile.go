@@ -5,7 +5,8 @@
 //     reading goes on with a stand-in, so sections handle no errors.
 //  3. A key that nobody asked for is unknown. That is reported first, since a
 //     misspelt key also looks like a missing one.
-//  4. If the text has no fault, the assets are opened and placed.
+//  4. If the text has no fault, the files that it names are opened, its lights
+//     are made and its assets are placed.
 package scenefile
 
 import (
@@ -59,16 +60,17 @@ func Load(path string, open func(path string) (*scenes.Scene, error)) (*File, er
 	}
 
 	placements := readEach(root, "asset", readAsset)
+	instances := readEach(root, "shape", newShapeReader(readMaterials(root)).read)
+	fixtures := readEach(root, "light", readFixture)
 	file := &File{
-		Scene: &scenes.Scene{
-			Instances: readEach(root, "shape", newShapeReader(readMaterials(root)).read),
-			Lights:    readEach(root, "light", readLight),
-			Cameras:   readEach(root, "camera", readCamera),
-		},
+		Scene:    &scenes.Scene{Instances: instances, Cameras: readEach(root, "camera", readCamera)},
 		Settings: readSettings(root),
 	}
 	root.rejectUnknownKeys()
 	if err := cmp.Or(doc.unknownKey, doc.fault); err != nil {
+		return nil, err
+	}
+	if err := installFixtures(file.Scene, fixtures); err != nil {
 		return nil, err
 	}
 	if err := placeAssets(file.Scene, placements, open); err != nil {

@@ -84,9 +84,8 @@ func readSize(t *table, kind string) mgl32.Vec3 {
 }
 
 func readSegments(t *table) int {
-	segments := t.number("segments", 64, segmentCount)
-	if segments != float32(int(segments)) {
-		t.get("segments").want(segmentCount.words)
+	if n := t.get("segments"); n != nil {
+		return n.whole(segmentCount)
 	}
-	return int(segments)
+	return 64
 }

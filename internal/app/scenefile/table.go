@@ -21,7 +21,7 @@ func (n *node) table() *table {
 		n.want(fmt.Sprintf("a table, written [%s]", n.key()))
 		return n.doc.emptyTable()
 	}
-	return &table{node: n, known: make([]string, 0, 16)}
+	return &table{node: n, known: make([]string, 0, 24)}
 }
 
 func (d *document) emptyTable() *table { return &table{node: &node{doc: d}} }

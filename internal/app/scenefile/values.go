@@ -77,6 +77,14 @@ func (n *node) number(within interval) float32 {
 	return 1
 }
 
+func (n *node) whole(within interval) int {
+	value := n.number(within)
+	if n.float() != math.Trunc(n.float()) {
+		n.want(within.words)
+	}
+	return int(value)
+}
+
 func (n *node) isList(length int) bool { return n.kind == unstable.Array && len(n.children) == length }
 
 // triple reads three numbers. The form says what the key takes, for the error.
