@@ -72,3 +72,9 @@ func (b Bounds) Transformed(m mgl32.Mat4) Bounds {
 	}
 	return moved
 }
+
+// Around is the box that encloses a sphere.
+func Around(center mgl32.Vec3, radius float32) Bounds {
+	half := mgl32.Vec3{radius, radius, radius}
+	return Bounds{center.Sub(half), center.Add(half)}
+}

@@ -116,3 +116,21 @@ func (v View) DepthRange(box Bounds) (nearest, farthest float32) {
 	}
 	return middle - reach, middle + reach
 }
+
+// Unproject is the world point at camera-space depth z under a position in pixels.
+func (v View) Unproject(x, y, z float32) mgl32.Vec3 {
+	spread := z
+	if v.Orthographic {
+		spread = 1
+	}
+	inCamera := mgl32.Vec3{(x - v.Cx) / v.Fx * spread, (y - v.Cy) / v.Fy * spread, z}
+	return v.Position.Add(v.Rotation.Transpose().Mul3x1(inCamera))
+}
+
+// Resampled sees the same as v, on another grid of pixels.
+func (v View) Resampled(width, height int) View {
+	scaleX, scaleY := float32(width)/float32(v.Width), float32(height)/float32(v.Height)
+	v.Width, v.Height = width, height
+	v.Fx, v.Cx, v.Fy, v.Cy = v.Fx*scaleX, v.Cx*scaleX, v.Fy*scaleY, v.Cy*scaleY
+	return v
+}

@@ -98,10 +98,7 @@ func TestTextureLargerThanStagingArrivesWhole(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(texels)
 	image := gputest.Must(scope.NewTexture("noise", desc, texels))
 	target := gputest.Must(scope.NewBuffer("target", len(texels), gpu.OnHost))
-	if err := scope.Device().Run(func(cmd *gpu.Commands) {
-		cmd.Barrier(0, 0, []gpu.Transition{{Image: image, From: gpu.Sampled, To: gpu.CopySource, Before: gpu.AnyAccess, After: gpu.CopyRead}})
-		cmd.CopyImage(target, image)
-	}); err != nil {
+	if err := scope.Device().ReadImage(target, image); err != nil {
 		t.Fatal(err)
 	}
 	if !bytes.Equal(target.Bytes(), texels) {

@@ -103,6 +103,26 @@ func (s *Scope) NewTexture(name string, desc ImageDesc, levels ...[]byte) (*Imag
 	return image, nil
 }
 
+// NewBlankImage returns an image in the Sampled layout with undefined contents.
+func (s *Scope) NewBlankImage(name string, desc ImageDesc) (*Image, error) {
+	image, err := s.NewImage(name, desc)
+	if err != nil {
+		return nil, err
+	}
+	return image, s.device.Run(func(cmd *Commands) {
+		cmd.Barrier(0, 0, []Transition{{Image: image, To: Sampled, Before: AnyAccess, After: AnyAccess}})
+	})
+}
+
+// ReadImage copies the rows of an image in the Sampled layout to target, and waits.
+func (d *Device) ReadImage(target Buffer, image *Image) error {
+	return d.Run(func(cmd *Commands) {
+		cmd.Barrier(0, 0, []Transition{{Image: image, From: Sampled, To: CopySource, Before: AnyAccess, After: CopyRead}})
+		cmd.CopyImage(target, image)
+		cmd.Barrier(0, 0, []Transition{{Image: image, From: CopySource, To: Sampled, Before: CopyRead, After: AnyAccess}})
+	})
+}
+
 // texturePiece is a band of rows that fits a staging slot.
 type texturePiece struct {
 	texels []byte

@@ -26,23 +26,29 @@ func readSettings(root *table) (settings []Setting) {
 	if section == nil {
 		return settings
 	}
-	environment := settings
-	for _, entry := range section.table().node.children {
+	environment, renderer := settings, section.table()
+	for _, entry := range renderer.node.children {
 		if !bareKey.MatchString(entry.name) {
 			entry.failf("a setting's key has only letters, digits and underscores")
 		}
 		if slices.ContainsFunc(environment, func(s Setting) bool { return s.Key == entry.name }) {
 			entry.failf("[environment] already sets this")
 		}
-		settings = append(settings, Setting{entry.name, entry.flagValue(), entry.where()})
+		value := entry.flagValue()
+		if entry.name == "camera" || entry.name == "env" && !isEnvironmentName(value) {
+			value = renderer.path(entry.name)
+		}
+		settings = append(settings, Setting{entry.name, value, entry.where()})
 	}
 	return settings
 }
 
+func isEnvironmentName(source string) bool { return source == "studio" || source == "none" }
+
 func readEnvironment(t *table) (settings []Setting) {
 	if n := t.get("source"); n != nil {
 		source := t.text("source")
-		if source != "studio" && source != "none" {
+		if !isEnvironmentName(source) {
 			source = t.path("source")
 			if _, err := os.Stat(source); err != nil {
 				n.failf(`expected "studio", "none" or a file: %w`, err)

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"driftview/internal/app"
+)
+
+func renderCommand() *cobra.Command {
+	var job app.RenderJob
+	cmd := &cobra.Command{
+		Use:   "render INPUT... -o OUT.png",
+		Short: "Draw a scene into a PNG file, without a display",
+		Example: `  driftview render builtin:atrium -o atrium.png
+  driftview render model.glb -o model.png --camera-azimuth-angle 30 --no-background
+  driftview render capture.ply --camera cameras.json --camera-index all -o 'view{n}.png'`,
+	}
+	cmd.Flags().StringVarP(&job.Output, "output", "o", "", "the `FILE` to write; {n} in it is the camera's index")
+	cmd.Flags().StringVar(&job.Graph, "graph", "", "also write the frame graph to this Graphviz `FILE`")
+	request := takeDrawingFlags(cmd)
+	cmd.RunE = func(_ *cobra.Command, inputs []string) error {
+		if job.Output == "" {
+			return app.Usagef("name the picture with -o OUT.png")
+		}
+		job.Request = request(inputs)
+		return job.Run()
+	}
+	return cmd
+}
+
+func benchCommand() *cobra.Command {
+	var job app.BenchJob
+	cmd := &cobra.Command{
+		Use:   "bench INPUT...",
+		Short: "Time a scene's frames, pass by pass",
+		Example: `  driftview bench builtin:atrium --samples 1
+  driftview bench capture.ply --camera cameras.json --camera-index all --json`,
+	}
+	cmd.Flags().IntVar(&job.Frames, "frames", 20, "time `N` frames of each view, after 5 to warm up")
+	cmd.Flags().BoolVar(&job.JSON, "json", false, "print JSON")
+	request := takeDrawingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
+		if job.Frames < 1 {
+			return app.Usagef("--frames must be at least 1")
+		}
+		job.Request = request(inputs)
+		return job.Run(cmd.OutOrStdout())
+	}
+	return cmd
+}
+
+func infoCommand() *cobra.Command {
+	var job app.InfoJob
+	cmd := &cobra.Command{
+		Use:     "info INPUT...",
+		Short:   "Count what is in a scene, or describe a luminaire, without a GPU",
+		Example: "  driftview info model.glb --json\n  driftview info downlight.ies",
+	}
+	cmd.Flags().BoolVar(&job.JSON, "json", false, "print JSON")
+	request := takeInputs(cmd, new(app.DefaultOptions()))
+	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
+		job.Request = request(inputs)
+		return job.Run(cmd.OutOrStdout())
+	}
+	return cmd
+}
+
+func devicesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "devices",
+		Short: "List the Vulkan devices",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return app.ListDevices(cmd.OutOrStdout()) },
+	}
+}

@@ -1,0 +1,162 @@
+package app
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/scenes"
+)
+
+var (
+	defaultResolution = image.Pt(1280, 720)
+	worldUp           = mgl32.Vec3{0, 1, 0}
+)
+
+// framingMargin is the share of the picture that a framed subject fills.
+const framingMargin = 0.9
+
+// Shot is one picture to draw.
+type Shot struct {
+	// Index is the camera's, in its file.
+	Index int
+	View  scenes.View
+	// Size is the image's, and Area the part of it that the view fills.
+	Size image.Point
+	Area image.Rectangle
+}
+
+// planShots chooses the cameras and adjusts them. subject is what the default camera frames.
+func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject scenes.Bounds) ([]Shot, error) {
+	if o.Camera.File != "" {
+		file, err := loadAsset(o.Camera.File)
+		if err != nil {
+			return nil, err
+		}
+		if file.Transform(fromFile); len(file.Cameras) == 0 {
+			return nil, fmt.Errorf("%s: the file has no cameras", o.Camera.File)
+		}
+		cameras = file.Cameras
+	}
+	first, end := o.Camera.Index.Value, o.Camera.Index.Value+1
+	switch {
+	case first == AllCameras:
+		first, end = 0, max(len(cameras), 1)
+	case o.Camera.Index.Given && first >= len(cameras):
+		return nil, fmt.Errorf("there is no camera %d: the scene has %d, counted from 0", first, len(cameras))
+	}
+
+	var shots []Shot
+	for index := first; index < end; index++ {
+		shot := Shot{Index: index, Size: defaultResolution}
+		var camera *scenes.Camera
+		if index < len(cameras) {
+			if camera = &cameras[index]; camera.Intrinsics != nil {
+				shot.Size = image.Pt(camera.Intrinsics.Width, camera.Intrinsics.Height)
+			}
+		}
+		shot.Size = o.Resolution.Or(shot.Size)
+		whole := image.Rectangle{Max: shot.Size}
+		if shot.Area = o.Viewport.Or(whole); !shot.Area.In(whole) {
+			return nil, Usagef("the viewport reaches to %d×%d, outside the image of %d×%d", shot.Area.Max.X, shot.Area.Max.Y, shot.Size.X, shot.Size.Y)
+		}
+		adjusted, err := o.Camera.adjust(camera, fromFile, subject, float32(shot.Area.Dx())/float32(shot.Area.Dy()))
+		if err != nil {
+			return nil, err
+		}
+		shot.View = adjusted.View(shot.Area.Dx(), shot.Area.Dy())
+		shots = append(shots, shot)
+	}
+	return shots, nil
+}
+
+// adjust applies the options to a file's camera, or to one that frames the subject if there is none.
+func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subject scenes.Bounds, aspect float32) (scenes.Camera, error) {
+	inWorld := func(point Optional[mgl32.Vec3], fallback mgl32.Vec3) mgl32.Vec3 {
+		point.Value = mgl32.TransformCoordinate(point.Value, fromFile)
+		return point.Or(fallback)
+	}
+	camera, focus := defaultCamera(subject), subject.Center()
+	if chosen != nil {
+		camera = *chosen
+		focus = camera.Position.Add(camera.Forward.Mul(max(camera.Forward.Dot(focus.Sub(camera.Position)), subject.Radius()/4)))
+	}
+	if o.ViewAngle.Given {
+		camera.YFov, camera.Intrinsics = mgl32.DegToRad(o.ViewAngle.Value), nil
+	}
+
+	focus = inWorld(o.FocalPoint, focus)
+	framed := chosen == nil && !o.Position.Given
+	if framed {
+		camera.Position = focus.Sub(camera.Forward.Mul(subject.Radius()))
+	}
+	if o.Position.Given || o.FocalPoint.Given || o.ViewUp.Given {
+		if camera.Position = inWorld(o.Position, camera.Position); focus == camera.Position {
+			return camera, Usagef("the camera is at its own focal point")
+		}
+		up := worldUp
+		if chosen != nil {
+			up = levelledUp(*chosen)
+		}
+		camera = camera.Aimed(focus.Sub(camera.Position), inWorld(o.ViewUp, up))
+	}
+	if o.AzimuthAngle != 0 || o.ElevationAngle != 0 {
+		camera = orbit(camera, focus, inWorld(o.ViewUp, worldUp), o.AzimuthAngle, o.ElevationAngle)
+	}
+
+	halfHeight := float32(math.Tan(float64(camera.YFov) / 2))
+	if framed {
+		camera.Position = focus.Sub(camera.Forward.Mul(framingDistance(camera, focus, subject, halfHeight, aspect)))
+	}
+	if o.Orthographic && camera.OrthoHeight == 0 {
+		camera.OrthoHeight = 2 * halfHeight * focus.Sub(camera.Position).Len()
+	}
+	return camera, nil
+}
+
+// levelledUp is the world's up for a camera without roll, so that moving it keeps the horizon level.
+func levelledUp(camera scenes.Camera) mgl32.Vec3 {
+	if camera.Up.Y() > 0 && mgl32.Abs(camera.Forward.Cross(camera.Up).Y()) < 1e-3 {
+		return worldUp
+	}
+	return camera.Up
+}
+
+// defaultCamera looks along −Z, as glTF's does, unless the subject is edge-on from there.
+func defaultCamera(subject scenes.Bounds) scenes.Camera {
+	forward, size := mgl32.Vec3{0, 0, -1}, subject.Size()
+	if size.X() < 0.02*size.Z() {
+		forward[0] = -1
+	}
+	if size.Y() < 0.02*size.Z() {
+		forward[1] = -1
+	}
+	return scenes.Camera{YFov: scenes.DefaultYFov}.Aimed(forward, worldUp)
+}
+
+// orbit turns the camera about the focus: upwards, and then to its right.
+func orbit(camera scenes.Camera, focus, up mgl32.Vec3, azimuth, elevation float32) scenes.Camera {
+	if up.Len() == 0 {
+		up = worldUp
+	}
+	turn := mgl32.HomogRotate3D(mgl32.DegToRad(azimuth), up.Normalize()).
+		Mul4(mgl32.HomogRotate3D(-mgl32.DegToRad(elevation), camera.Forward.Cross(camera.Up)))
+	camera.Position = camera.Position.Sub(focus)
+	camera = camera.Transformed(turn)
+	camera.Position = camera.Position.Add(focus)
+	return camera
+}
+
+// framingDistance is the least distance from the focus at which the subject's corners are all in view.
+func framingDistance(camera scenes.Camera, focus mgl32.Vec3, subject scenes.Bounds, halfHeight, aspect float32) (distance float32) {
+	camera.Position = focus
+	fromFocus := camera.View(1, 1)
+	for _, corner := range subject.Corners() {
+		t := fromFocus.ToCamera(corner)
+		sideways := max(mgl32.Abs(t.X())/aspect, mgl32.Abs(t.Y()), 0.01*subject.Radius())
+		distance = max(distance, sideways/(framingMargin*halfHeight)-t.Z())
+	}
+	return distance
+}

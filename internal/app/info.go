@@ -1,0 +1,127 @@
+package app
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"text/tabwriter"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/assets"
+	"driftview/assets/ies"
+	"driftview/internal/gpu"
+	"driftview/internal/parallel"
+	"driftview/scenes"
+)
+
+// InfoJob is `driftview info`.
+type InfoJob struct {
+	Request
+	JSON bool
+}
+
+type sceneInfo struct {
+	Triangles int `json:"triangles"`
+	Splats    int `json:"splats"`
+	SHDegree  int `json:"sh_degree"`
+	Lights    int `json:"lights"`
+	Cameras   int `json:"cameras"`
+	// Bounds is in the coordinates of the first input's file, and nil if there is nothing to draw.
+	Bounds     *boundsInfo      `json:"bounds"`
+	Luminaires []*ies.Luminaire `json:"luminaires,omitempty"`
+}
+
+type boundsInfo struct {
+	Min mgl32.Vec3 `json:"min"`
+	Max mgl32.Vec3 `json:"max"`
+}
+
+// Run describes the inputs, without a GPU.
+func (j InfoJob) Run(out io.Writer) error {
+	inputs, err := j.Load()
+	if err != nil {
+		return err
+	}
+	scene := inputs.Scene
+	scene.Transform(inputs.FromFile.Transpose())
+	info := sceneInfo{Triangles: scene.TriangleCount(), Splats: scene.SplatCount(), Lights: len(scene.Lights), Cameras: len(scene.Cameras)}
+	bounds := scene.MeshBounds()
+	for _, object := range scene.Splats {
+		info.SHDegree, bounds = max(info.SHDegree, object.Cloud.SHDegree), bounds.Union(splatBounds(object))
+	}
+	if !bounds.Empty() {
+		info.Bounds = &boundsInfo{bounds.Min, bounds.Max}
+	}
+	for _, name := range j.Inputs {
+		if luminaire, err := assets.Luminaire(name); err == nil {
+			info.Luminaires = append(info.Luminaires, luminaire)
+		}
+	}
+	if j.JSON {
+		return PrintJSON(out, info)
+	}
+	return info.print(out, len(info.Luminaires) == len(j.Inputs))
+}
+
+// splatBounds encloses the placed centres of all valid splats.
+func splatBounds(object scenes.SplatObject) scenes.Bounds {
+	var mutex sync.Mutex
+	all := scenes.EmptyBounds()
+	parallel.Runs(object.Cloud.Count, 1<<14, func(first, end int) {
+		var chunk [256]scenes.Splat
+		bounds := scenes.EmptyBounds()
+		for ; first < end; first += len(chunk) {
+			splats := chunk[:min(len(chunk), end-first)]
+			object.Cloud.Read(first, splats)
+			for i := range splats {
+				if splats[i].Valid(object.Cloud.SHDegree) {
+					bounds = bounds.Include(object.Transform.Mul4x1(splats[i].Position.Vec4(1)).Vec3())
+				}
+			}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		all = all.Union(bounds)
+	})
+	return all
+}
+
+func (info sceneInfo) print(out io.Writer, onlyLuminaires bool) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if !onlyLuminaires {
+		fmt.Fprintf(table, "triangles\t%d\nsplats\t%d\n", info.Triangles, info.Splats)
+		if info.Splats > 0 {
+			fmt.Fprintf(table, "SH degree\t%d\n", info.SHDegree)
+		}
+		fmt.Fprintf(table, "lights\t%d\ncameras\t%d\n", info.Lights, info.Cameras)
+	}
+	if b := info.Bounds; b != nil {
+		fmt.Fprintf(table, "bounds\t%.6g to %.6g\n", b.Min, b.Max)
+	}
+	for _, luminaire := range info.Luminaires {
+		fmt.Fprint(table, luminaire)
+	}
+	return table.Flush()
+}
+
+// ListDevices is `driftview devices`.
+func ListDevices(out io.Writer) error {
+	adapters, err := gpu.Adapters()
+	if err != nil {
+		return err
+	}
+	best, noneUsable := gpu.Choose(adapters, "")
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "INDEX\tNAME\tKIND\tMEMORY\tDRIVER\tSTATUS")
+	for _, adapter := range adapters {
+		status := "usable"
+		if adapter.Lacks != "" {
+			status = "lacks " + adapter.Lacks
+		} else if noneUsable == nil && adapter.Index == best.Index {
+			status = "default"
+		}
+		fmt.Fprintf(table, "%d\t%s\t%s\t%d MiB\t%s\t%s\n", adapter.Index, adapter.Name, adapter.Kind, adapter.Memory>>20, adapter.Driver, status)
+	}
+	return table.Flush()
+}

@@ -1,0 +1,76 @@
+package app
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"strconv"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+
+	"driftview/renderer"
+)
+
+var legendTitles = map[renderer.Show]string{
+	renderer.ShowLightCount:  "Lights in the pixel's list",
+	renderer.ShowIlluminance: "Illuminance in lux (direct light only)",
+}
+
+// The legend's measures, in units of its text size.
+const legendWidth, legendHeight = 24, 5
+
+// drawLegend puts the scale of a false-colour view into the bottom left corner,
+// unless it would cover much of the picture.
+func drawLegend(picture *image.NRGBA, config renderer.RendererConfig) error {
+	stops, size := config.HeatScale(), picture.Rect.Size()
+	unit := max(min(size.X/80, size.Y/45), 10)
+	if stops == nil || size.X < (legendWidth+2)*unit || size.Y < 3*legendHeight*unit {
+		return nil
+	}
+	typeface, err := opentype.Parse(goregular.TTF)
+	if err != nil {
+		return err
+	}
+	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(unit), DPI: 72, Hinting: font.HintingFull})
+	if err != nil {
+		return err
+	}
+	panel := image.Rect(unit, size.Y-(legendHeight+1)*unit, (legendWidth+1)*unit, size.Y-unit)
+	draw.Draw(picture, panel, image.NewUniform(color.Gray{Y: 40}), image.Point{}, draw.Src)
+	pen := font.Drawer{Dst: picture, Src: image.White, Face: face}
+	writeCentered := func(text string, x, baseline int) {
+		pen.Dot = fixed.P(x-pen.MeasureString(text).Round()/2, baseline)
+		pen.DrawString(text)
+	}
+	writeCentered(legendTitles[config.Show], (panel.Min.X+panel.Max.X)/2, panel.Min.Y+unit*3/2)
+
+	bar := image.Rect(panel.Min.X+2*unit, panel.Min.Y+2*unit, panel.Max.X-2*unit, panel.Min.Y+3*unit)
+	xOf := func(stop renderer.HeatStop) int {
+		low, high := float64(stops[0].Value), float64(stops[len(stops)-1].Value)
+		return bar.Min.X + int(float64(bar.Dx())*math.Log(float64(stop.Value)/low)/math.Log(high/low))
+	}
+	for i, stop := range stops {
+		x := xOf(stop)
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(float64(stop.Value), 'g', 4, 64), 64)
+		writeCentered(strconv.FormatFloat(rounded, 'g', 6, 64), x, bar.Max.Y+unit*3/2)
+		draw.Draw(picture, image.Rect(x, bar.Max.Y, x+1, bar.Max.Y+unit/3), image.White, image.Point{}, draw.Src)
+		if i > 0 {
+			drawRamp(picture, image.Rect(xOf(stops[i-1]), bar.Min.Y, x+1, bar.Max.Y), stops[i-1].Color, stop.Color)
+		}
+	}
+	return nil
+}
+
+func drawRamp(picture *image.NRGBA, area image.Rectangle, from, to [3]uint8) {
+	for x := range area.Dx() {
+		between := func(channel int) uint8 {
+			return uint8((int(from[channel])*(area.Dx()-x) + int(to[channel])*x) / area.Dx())
+		}
+		column := image.Rect(area.Min.X+x, area.Min.Y, area.Min.X+x+1, area.Max.Y)
+		draw.Draw(picture, column, image.NewUniform(color.NRGBA{between(0), between(1), between(2), 255}), image.Point{}, draw.Src)
+	}
+}

@@ -1,0 +1,110 @@
+package app
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/assets"
+	"driftview/renderer/ibl"
+	"driftview/scenes"
+	"driftview/scenes/showroom"
+)
+
+// hintAtEndlessLights is the number of lights without a range at which cutting them off pays.
+const hintAtEndlessLights = 100
+
+// withSubject returns a copy of the scene, in which a lone luminaire or
+// environment has something to shine on.
+func withSubject(source *scenes.Scene) *scenes.Scene {
+	scene := *source
+	switch {
+	case len(scene.Instances)+len(scene.Splats) > 0:
+	case len(scene.Lights) == 1 && scene.Lights[0].Profile != nil:
+		room := showroom.Room(scene.Lights[0])
+		room.Environment = scene.Environment
+		return room
+	case scene.Environment != nil:
+		scene.Instances = showroom.Spheres()
+	}
+	scene.Lights = slices.Clone(scene.Lights)
+	return &scene
+}
+
+func chooseEnvironment(scene *scenes.Scene, name string) error {
+	switch {
+	case name == "none":
+		scene.Environment = nil
+	case name == "studio" || name == "" && scene.Environment == nil && len(scene.Lights) == 0:
+		if len(scene.Instances) > 0 {
+			scene.Environment = ibl.Studio()
+		}
+	case name != "":
+		file, err := assets.Load(name)
+		if err != nil {
+			return err
+		}
+		if file.Environment == nil {
+			return fmt.Errorf("%s: not an environment: --env takes a Radiance .hdr file", name)
+		}
+		scene.Environment = file.Environment
+	}
+	return nil
+}
+
+// cutOffLights ends each light without a range where it has fallen to lux, or hints that it could.
+func cutOffLights(lights []scenes.Light, lux float32, notes *Notes) {
+	endless := 0
+	for i := range lights {
+		light := &lights[i]
+		if light.Kind == scenes.DirectionalLight || light.Range > 0 {
+			continue
+		}
+		if endless++; lux > 0 {
+			peak := light.PeakIntensity()
+			light.Range = max(float32(math.Sqrt(float64(max(peak[0], peak[1], peak[2])/lux))), 1e-12)
+		}
+	}
+	if lux == 0 && endless >= hintAtEndlessLights {
+		notes.Say("%d lights have no range, so every pixel tries them all: --light-cutoff LUX gives them one, which is much faster", endless)
+	}
+}
+
+// framingSamples is enough splats to find where the bulk of a cloud is.
+const framingSamples = 20000
+
+// subjectBounds encloses the meshes and the bulk of each splat cloud, leaving out far floaters.
+func subjectBounds(scene *scenes.Scene) scenes.Bounds {
+	bounds := scene.MeshBounds()
+	for _, object := range scene.Splats {
+		bounds = bounds.Union(bulkOf(object.SamplePositions(framingSamples / min(len(scene.Splats), 100))))
+	}
+	switch {
+	case bounds.Empty():
+		return scenes.Around(mgl32.Vec3{}, 1)
+	case bounds.Radius() == 0:
+		return scenes.Around(bounds.Min, 1)
+	}
+	return bounds
+}
+
+// bulkOf encloses the points that lie within a few times the spread of their middle.
+func bulkOf(points []mgl32.Vec3) scenes.Bounds {
+	if len(points) == 0 {
+		return scenes.EmptyBounds()
+	}
+	var core scenes.Bounds
+	coordinates := make([]float32, len(points))
+	for axis := range 3 {
+		for i, point := range points {
+			coordinates[i] = point[axis]
+		}
+		slices.Sort(coordinates)
+		cut := len(points) / 20
+		core.Min[axis], core.Max[axis] = coordinates[cut], coordinates[len(points)-1-cut]
+	}
+	center, reach := core.Center(), 1.5*core.Radius()
+	return core.Union(scenes.BoundsOf(slices.DeleteFunc(points, func(point mgl32.Vec3) bool { return point.Sub(center).Len() > reach })))
+}

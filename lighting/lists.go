@@ -1,0 +1,114 @@
+package lighting
+
+import (
+	"driftview/internal/framegraph"
+	"driftview/internal/gpu"
+	"driftview/scenes"
+	"driftview/spirv"
+)
+
+// BatchSize is the most lights that one pass may sum. It keeps a pass short of
+// GPU time-outs, and an invocation within lavapipe's limit on loops.
+const BatchSize = 32768
+
+// Lists is the light lists of one frame graph.
+type Lists struct {
+	set    *Set
+	config Config
+	grid   grid
+	masks  gpu.Buffer
+	// binned is the CPU binner's table, or nil.
+	binned   *Table
+	bindings framegraph.Bindings
+}
+
+// AddPasses adds the passes that fill the lists of a picture. camera is the CameraBlock.
+func (s *Set) AddPasses(g *framegraph.Graph, scope *gpu.Scope, config Config, width, height int, camera framegraph.Buffer) (_ *Lists, err error) {
+	if config.Mode == Auto {
+		config.Mode = s.fastestMode()
+	}
+	l := &Lists{set: s, config: config, grid: newGrid(s, config, width, height)}
+	if l.masks, err = scope.NewBuffer("light masks", l.grid.maskBytes(), gpu.OnDevice); err != nil {
+		return nil, err
+	}
+	masks, lights := g.ImportBuffer("light masks", l.masks), g.ImportBuffer("lights", s.buffer)
+	common := framegraph.Bindings{"GridBlock": g.Uniforms("light grid", gpu.BytesOf(&l.grid)), "Masks": masks}
+
+	switch {
+	case s.locals == 0:
+	case config.Binner == OnCPU:
+		l.binned = newTable(l.grid)
+	default:
+		g.Compute(framegraph.Compute{
+			Name: "light slabs", Shader: "lighting/slabs.comp",
+			Bind:   common.With(framegraph.Bindings{"CameraBlock": camera, "Lights": lights}),
+			Groups: framegraph.Groups{int(l.grid.Words), gpu.DivCeil(l.grid.slabs(), spirv.LightSlabsPerGroup)},
+		})
+	}
+	tiles := masks // never read, outside Tiled mode
+	if config.Mode == Tiled && s.locals > 0 {
+		tiles = g.Buffer("tile lists", l.grid.tileBytes())
+		g.Compute(framegraph.Compute{
+			Name: "tile lists", Shader: "lighting/tiles.comp",
+			Bind:   common.With(framegraph.Bindings{"Tiles": tiles}),
+			Groups: framegraph.Groups{gpu.DivCeil(int(l.grid.Columns), spirv.LightTilesPerGroup), int(l.grid.Rows)},
+		})
+	}
+	l.bindings = common.With(framegraph.Bindings{"Lights": lights, "Tiles": tiles, "Patterns": g.ImportBuffer("light patterns", s.patterns)})
+	return l, nil
+}
+
+// fastestMode follows the measurements in docs/performance.md.
+func (s *Set) fastestMode() Mode {
+	return Clustered
+}
+
+// Mode is the mode in use, never Auto.
+func (l *Lists) Mode() Mode { return l.config.Mode }
+
+// Bindings is what lighting/lists.glsl needs, besides the camera.
+func (l *Lists) Bindings() framegraph.Bindings { return l.bindings }
+
+// Features is the part of the shaders' LightFeatures that the lights decide.
+func (l *Lists) Features() uint32 {
+	if l.set.hasFixtures {
+		return spirv.LightFeatureFixtures
+	}
+	return 0
+}
+
+// Batches cuts the lights into passes of at most size, a multiple of 128. There is always one.
+func (l *Lists) Batches(size int) []spirv.LightBatch {
+	batches := make([]spirv.LightBatch, max(gpu.DivCeil(l.set.locals, size), 1))
+	for i := range batches {
+		batches[i] = spirv.LightBatch{FirstWord: uint32(i * size / 32), EndWord: min(uint32((i+1)*size/32), l.grid.Words)}
+	}
+	return batches
+}
+
+// SetView readies the lists for the next frame.
+func (l *Lists) SetView(view scenes.View) error {
+	l.grid.fit(view, l.set.reach)
+	if l.binned != nil {
+		l.binned.grid = l.grid
+		l.binned.bin(l.set.packed[:l.set.locals], view, 1)
+		if err := l.set.device.Write(l.masks, gpu.Bytes(l.binned.masks)); err != nil {
+			return err
+		}
+	}
+	return l.set.flush()
+}
+
+// Table reads back the masks of the last frame.
+func (l *Lists) Table() (*Table, error) {
+	scope := l.set.device.NewScope()
+	defer scope.Release()
+	host, err := scope.NewBuffer("light masks on the host", l.masks.Size(), gpu.OnHost)
+	if err != nil {
+		return nil, err
+	}
+	table := newTable(l.grid)
+	err = l.set.device.Run(func(cmd *gpu.Commands) { cmd.CopyBuffer(host, l.masks) })
+	copy(gpu.Bytes(table.masks), host.Bytes())
+	return table, err
+}

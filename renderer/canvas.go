@@ -1,0 +1,233 @@
+package renderer
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"driftview/internal/framegraph"
+	"driftview/internal/gpu"
+	"driftview/internal/gpuview"
+	"driftview/lighting"
+	"driftview/renderer/shadows"
+	"driftview/scenes"
+	"driftview/spirv"
+)
+
+// Canvas draws a renderer's scene with one config at one size.
+type Canvas struct {
+	renderer      *Renderer
+	config        RendererConfig
+	width, height int
+	jitters       [][2]float32
+
+	scope                           *gpu.Scope
+	picture, sampleSum, placeholder *gpu.Image
+	readback                        gpu.Buffer
+
+	// frameScope owns what is made again when the splats need larger buffers.
+	frameScope *gpu.Scope
+	frame      *framegraph.Frame
+	lists      *lighting.Lists
+	atlas      *shadows.Atlas
+
+	// The passes read these when they are recorded.
+	view   scenes.View
+	camera spirv.Camera
+	look   spirv.Look
+	sample spirv.ResolveStep
+
+	times Times
+}
+
+// Times is what one picture took, over all its samples.
+type Times struct {
+	// CPU is the time to prepare and record the frames.
+	CPU time.Duration
+	// GPU holds the stages or passes in order.
+	GPU []framegraph.Span
+}
+
+// NewCanvas builds the frame for a config and a picture size.
+func (r *Renderer) NewCanvas(config RendererConfig, width, height int) (*Canvas, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	device := r.Device()
+	if min(width, height) < 1 || max(width, height) > device.MaxImageSize {
+		return nil, fmt.Errorf("a picture of %d×%d is beyond %s, which draws up to %d pixels a side", width, height, device.Name, device.MaxImageSize)
+	}
+	if r.meshes == nil {
+		config.Samples = 1 // splats are smooth as they are
+	}
+	c := &Canvas{
+		renderer: r, config: config, width: width, height: height, jitters: samplePattern(config.Samples),
+		scope: device.NewScope(), frameScope: device.NewScope(), look: newLook(config, r.environment),
+	}
+	err := c.createImages()
+	if err == nil {
+		err = c.buildFrame()
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Canvas) createImages() (err error) {
+	blank := func(name string, format gpu.Format, needed bool) (image *gpu.Image) {
+		desc := gpu.ImageDesc{Format: format, Width: 1, Height: 1, Uses: gpu.Layouts(0).With(gpu.Storage)}
+		if needed {
+			desc.Width, desc.Height = c.width, c.height
+		}
+		if err == nil {
+			image, err = c.scope.NewBlankImage(name, desc)
+		}
+		return image
+	}
+	c.picture = blank("picture", gpu.RGBA8, true)
+	c.sampleSum = blank("sample sum", gpu.RGBA32F, c.config.Samples > 1)
+	c.placeholder = blank("placeholder", gpu.RGBA8, false)
+	if err != nil {
+		return err
+	}
+	format := gpu.RGBA8
+	if c.config.Show == showLogLuminance {
+		format = gpu.RGBA16F
+	}
+	c.readback, err = c.scope.NewBuffer("picture on the host", c.width*c.height*format.Size(), gpu.OnHost)
+	return err
+}
+
+func (c *Canvas) buildFrame() error {
+	c.frameScope.Release()
+	graph, err := c.declareFrame()
+	if err != nil {
+		return err
+	}
+	c.frame, err = graph.Build(c.frameScope)
+	return err
+}
+
+// Close releases the canvas.
+func (c *Canvas) Close() {
+	c.frameScope.Release()
+	c.scope.Release()
+}
+
+// drawsSplats is false in the debug views, which tell of meshes alone.
+func (c *Canvas) drawsSplats() bool { return c.renderer.splats != nil && c.config.Show == ShowPicture }
+
+// Render draws a view of the canvas's size and returns the picture.
+func (c *Canvas) Render(view scenes.View) (*image.NRGBA, error) {
+	if _, err := c.Draw(view, framegraph.Untimed); err != nil {
+		return nil, err
+	}
+	if err := c.renderer.Device().ReadImage(c.readback, c.picture); err != nil {
+		return nil, err
+	}
+	pixels := slices.Clone(c.readback.Bytes()[:4*c.width*c.height])
+	return &image.NRGBA{Pix: pixels, Stride: 4 * c.width, Rect: image.Rect(0, 0, c.width, c.height)}, nil
+}
+
+// Draw draws a view and leaves the picture on the device. The next call
+// overwrites the times.
+func (c *Canvas) Draw(view scenes.View, timing framegraph.Timing) (*Times, error) {
+	if view.Width != c.width || view.Height != c.height {
+		return nil, fmt.Errorf("a view of %d×%d does not fit a canvas of %d×%d", view.Width, view.Height, c.width, c.height)
+	}
+	return &c.times, c.draw(view, view, timing)
+}
+
+// draw chooses shadows for shadowView, which may be the same view at another size.
+func (c *Canvas) draw(view, shadowView scenes.View, timing framegraph.Timing) error {
+	c.times = Times{GPU: c.times.GPU[:0]}
+	for index, jitter := range c.jitters {
+		start := time.Now()
+		if err := c.prepare(view, shadowView); err != nil {
+			return err
+		}
+		c.camera.Jitter, c.sample = jitter, spirv.ResolveStep{Index: uint32(index), Count: uint32(len(c.jitters))}
+		if err := c.renderer.Device().Run(func(cmd *gpu.Commands) {
+			c.frame.Record(cmd, timing)
+			c.times.CPU += time.Since(start)
+		}); err != nil {
+			return err
+		}
+		if c.drawsSplats() && c.renderer.splats.Grow() {
+			if err := c.buildFrame(); err != nil {
+				return err
+			}
+			return c.draw(view, shadowView, timing)
+		}
+		if err := c.addSpans(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Canvas) prepare(view, shadowView scenes.View) error {
+	r := c.renderer
+	c.view = r.clipped(view)
+	c.camera = gpuview.Camera(c.view)
+	if c.drawsSplats() {
+		r.splats.SetView(view)
+	}
+	if r.meshes == nil {
+		return nil
+	}
+	nearest, farthest := view.DepthRange(r.meshes.Bounds())
+	c.look.DepthRange = [2]float32{max(nearest, 0), farthest}
+	if c.atlas != nil {
+		if err := c.atlas.SetView(r.clipped(shadowView)); err != nil {
+			return err
+		}
+	}
+	return c.lists.SetView(c.view)
+}
+
+func (c *Canvas) addSpans() error {
+	spans, err := c.frame.Spans()
+	if len(c.times.GPU) == 0 {
+		c.times.GPU = append(c.times.GPU, spans...)
+		return err
+	}
+	for i, span := range spans {
+		c.times.GPU[i].Milliseconds += span.Milliseconds
+	}
+	return err
+}
+
+// LightingMode is the mode in use, with Auto resolved.
+func (c *Canvas) LightingMode() lighting.Mode {
+	if c.lists == nil {
+		return c.config.LightingMode
+	}
+	return c.lists.Mode()
+}
+
+// Occupancy measures the light lists of the last view.
+func (c *Canvas) Occupancy() (lighting.Occupancy, error) {
+	if c.lists == nil {
+		return lighting.Occupancy{}, nil
+	}
+	table, err := c.lists.Table()
+	if err != nil {
+		return lighting.Occupancy{}, err
+	}
+	return table.Occupancy(), nil
+}
+
+// LightsWithoutShadow counts the lights in the last view for which no shadow slot was left.
+func (c *Canvas) LightsWithoutShadow() int {
+	if c.atlas == nil {
+		return 0
+	}
+	return c.atlas.Without()
+}
+
+// Graphviz draws the frame graph in the DOT language.
+func (c *Canvas) Graphviz() string { return c.frame.Plan().Graphviz() }

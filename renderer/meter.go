@@ -1,0 +1,78 @@
+package renderer
+
+import (
+	"math"
+	"slices"
+
+	"github.com/x448/float16"
+
+	"driftview/internal/framegraph"
+	"driftview/internal/gpu"
+	"driftview/lighting"
+	"driftview/scenes"
+)
+
+const (
+	// meterSize is the longer side of the small picture that is metered.
+	meterSize = 160
+	// middleGrey is where the mean of the lit surfaces is put.
+	middleGrey = 0.18
+	// highlightShare of the surfaces may exceed maxHighlight, and count as no
+	// brighter than the rest, so that glints and lamps do not darken the picture.
+	highlightShare = 0.03
+	maxHighlight   = 1.5
+)
+
+// Meter returns the exposure, in stops, that shows a view's meshes well. It is
+// the same whatever the config's lighting mode, shading, samples and exposure.
+func (r *Renderer) Meter(config RendererConfig, view scenes.View) (float32, error) {
+	levels, highlight, err := r.measure(config, view)
+	if len(levels) == 0 {
+		return 0, err
+	}
+	var sum float64
+	for _, level := range levels {
+		sum += min(level, highlight)
+	}
+	return float32(math.Log2(min(middleGrey*float64(len(levels))/sum, maxHighlight/highlight))), nil
+}
+
+// MeterLux returns the power of ten that best serves as a view's [RendererConfig.MaxLux].
+func (r *Renderer) MeterLux(config RendererConfig, view scenes.View) (float32, error) {
+	config.sumsIlluminance = true
+	levels, highlight, err := r.measure(config, view)
+	if len(levels) == 0 {
+		return config.MaxLux, err
+	}
+	return float32(math.Pow(10, math.Ceil(math.Log10(highlight)))), nil
+}
+
+// measure returns the luminance of the lit pixels of a small picture of the
+// view, and the level above which they are highlights.
+func (r *Renderer) measure(config RendererConfig, view scenes.View) (levels []float64, highlight float64, err error) {
+	if r.meshes == nil {
+		return nil, 0, nil
+	}
+	config.Show, config.Samples = showLogLuminance, 1
+	config.LightingMode, config.Binner, config.Shading = lighting.Clustered, lighting.OnGPU, ComputeShading
+	step := gpu.DivCeil(max(view.Width, view.Height), meterSize)
+	small := view.Resampled(gpu.DivCeil(view.Width, step), gpu.DivCeil(view.Height, step))
+	canvas, err := r.NewCanvas(config, small.Width, small.Height)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer canvas.Close()
+	if err := canvas.draw(small, view, framegraph.Untimed); err != nil {
+		return nil, 0, err
+	}
+	for _, texel := range gpu.Cast[[4]float16.Float16](canvas.readback.Bytes())[:small.Width*small.Height] {
+		if weight := texel[1].Float32(); weight > 0 {
+			levels = append(levels, math.Exp2(float64(texel[0].Float32()/weight)))
+		}
+	}
+	if len(levels) == 0 {
+		return nil, 0, nil
+	}
+	slices.Sort(levels)
+	return levels, levels[int((1-highlightShare)*float64(len(levels)))], nil
+}

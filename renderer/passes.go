@@ -1,0 +1,232 @@
+package renderer
+
+import (
+	"fmt"
+
+	"driftview/internal/framegraph"
+	"driftview/internal/gpu"
+	"driftview/lighting"
+	"driftview/renderer/meshes"
+	"driftview/spirv"
+	"driftview/splats"
+)
+
+// The stages that a frame is timed in.
+const (
+	StageLightAssign = "light assignment"
+	StageShadows     = "shadows"
+	StageGeometry    = "geometry"
+	StageShading     = "shading"
+	StageSplats      = "splats"
+	StageResolve     = "resolve"
+)
+
+// frameBuilder declares a canvas's passes.
+type frameBuilder struct {
+	*Canvas
+	graph        *framegraph.Graph
+	cameraBlock  framegraph.Buffer
+	lookBlock    framegraph.Buffer
+	depth, color framegraph.Image
+	// placeholder fills the image bindings that a shader's constants switch off.
+	placeholder framegraph.Image
+	// shadeBindings and features are those of frame/shade.glsl.
+	shadeBindings framegraph.Bindings
+	features      uint32
+}
+
+func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
+	g := framegraph.New()
+	b := frameBuilder{
+		Canvas: c, graph: g,
+		cameraBlock: g.Uniforms("camera", gpu.BytesOf(&c.camera)),
+		lookBlock:   g.Uniforms("look", gpu.BytesOf(&c.look)),
+		placeholder: g.ImportImage("placeholder", c.placeholder),
+	}
+	if c.renderer.meshes != nil {
+		if err := b.addMeshes(); err != nil {
+			return nil, err
+		}
+	}
+	if c.config.Show == showLogLuminance {
+		g.CopyImage(g.ImportBuffer("meter readings", c.readback), b.color)
+		return g, nil
+	}
+	var splatColor framegraph.Image
+	if c.drawsSplats() {
+		g.Stage(StageSplats)
+		config := splats.Config{Raster: c.config.SplatRaster, MaxSHDegree: c.config.SHDegree}
+		splatColor = c.renderer.splats.AddPasses(g, config, c.width, c.height, b.cameraBlock, b.depth)
+	}
+	b.addResolve(splatColor)
+	return g, nil
+}
+
+func (b *frameBuilder) addMeshes() error {
+	if err := b.addLights(); err != nil {
+		return err
+	}
+	b.depth = b.graph.Image("depth", gpu.Depth32, b.width, b.height)
+	b.color = b.graph.Image("mesh colour", gpu.RGBA16F, b.width, b.height)
+	b.graph.Stage(StageGeometry)
+	if b.config.Shading == ForwardShading {
+		b.addSolidLayers("depth", framegraph.Image{}, b.depthPass)
+		b.graph.Stage(StageShading)
+		b.addSolidLayers("shading", b.color, b.forwardPass)
+	} else {
+		gbuffer := b.graph.Image("G-buffer", gpu.RGBA32Uint, b.width, b.height)
+		b.addSolidLayers("G-buffer", gbuffer, b.gbufferPass)
+		b.graph.Stage(StageShading)
+		b.addDeferredShading(gbuffer)
+	}
+	blended := b.renderer.meshes.Has(meshes.Blended)
+	if blended {
+		pass, purpose := b.forwardPass(meshes.Blended)
+		pass.Name, pass.Targets = "blended meshes", []framegraph.Target{{Image: b.color}, {Image: b.depth}}
+		pass.State.Depth, pass.State.Blend = gpu.TestDepth, gpu.Over
+		b.addMeshPass(pass, meshes.Blended, purpose)
+	}
+	if blended || b.config.Shading == ForwardShading {
+		return b.checkUnbatched()
+	}
+	return nil
+}
+
+// checkUnbatched refuses a mesh pass that the driver might cut short: it cannot go in batches.
+func (b *frameBuilder) checkUnbatched() error {
+	device, lights := b.renderer.Device(), len(b.renderer.lights.Lights())
+	if most := device.LoopLimit * 9 / 10; most > 0 && lights > most {
+		return fmt.Errorf("%s cannot shade blended surfaces, or with forward shading, under more than %d lights, and the scene has %d: use a GPU or Mesa 26",
+			device.Driver, most, lights)
+	}
+	return nil
+}
+
+func (b *frameBuilder) addLights() (err error) {
+	g, r, config := b.graph, b.renderer, b.config
+	g.Stage(StageLightAssign)
+	assignment := lighting.Config{Mode: config.LightingMode, Binner: config.Binner, TileCapacity: config.TileCapacity}
+	if b.lists, err = r.lights.AddPasses(g, b.frameScope, assignment, b.width, b.height, b.cameraBlock); err != nil {
+		return err
+	}
+	b.features = b.lists.Features()
+	if config.Show == ShowIlluminance || config.sumsIlluminance {
+		b.features |= spirv.LightFeatureIlluminance
+	}
+
+	if b.atlas, err = r.atlas(config); err != nil {
+		return err
+	}
+	shadowBindings := framegraph.Bindings{"shadowAtlas": b.placeholder, "ShadowViews": b.lookBlock}
+	if b.atlas != nil {
+		g.Stage(StageShadows)
+		shadowBindings = b.atlas.AddPasses(g)
+		b.features |= spirv.LightFeatureShadows
+	}
+	b.shadeBindings = framegraph.Bindings{"CameraBlock": b.cameraBlock, "LookBlock": b.lookBlock}.
+		With(b.lists.Bindings(), shadowBindings, r.environment.bindings(g))
+	return nil
+}
+
+// addSolidLayers draws the opaque and the masked layer into the depth buffer, and
+// into target if that is valid. The first pass runs even if empty, to clear them.
+func (b *frameBuilder) addSolidLayers(name string, target framegraph.Image, describe func(meshes.Layer) (framegraph.Raster, meshes.Purpose)) {
+	for _, layer := range []meshes.Layer{meshes.Opaque, meshes.Masked} {
+		first := layer == meshes.Opaque
+		if !first && !b.renderer.meshes.Has(layer) {
+			continue
+		}
+		pass, purpose := describe(layer)
+		pass.Name = layer.String() + " " + name
+		if target.Valid() {
+			pass.Targets = []framegraph.Target{{Image: target, Clear: first}}
+		}
+		pass.Targets = append(pass.Targets, framegraph.Target{Image: b.depth, Clear: first && pass.State.Depth == gpu.TestAndWriteDepth})
+		b.addMeshPass(pass, layer, purpose)
+	}
+}
+
+func (b *frameBuilder) addMeshPass(pass framegraph.Raster, layer meshes.Layer, purpose meshes.Purpose) {
+	pass.Shaders = append([]string{"frame/mesh.vert"}, pass.Shaders...)
+	pass.Bind = pass.Bind.With(framegraph.Bindings{"CameraBlock": b.cameraBlock})
+	painter, canvas := b.renderer.meshes.Prepare(&pass, layer, purpose), b.Canvas
+	pass.Record = func(r framegraph.Recorder) { painter.Draw(r.Commands, canvas.view) }
+	b.graph.Raster(pass)
+}
+
+func (*frameBuilder) depthPass(layer meshes.Layer) (framegraph.Raster, meshes.Purpose) {
+	pass := framegraph.Raster{State: gpu.RasterState{Depth: gpu.TestAndWriteDepth}}
+	if layer == meshes.Masked {
+		pass.Shaders, pass.Constants = []string{"frame/cutout.frag"}, []uint32{1: uint32(layer)}
+	}
+	return pass, meshes.ForDepth
+}
+
+func (*frameBuilder) gbufferPass(layer meshes.Layer) (framegraph.Raster, meshes.Purpose) {
+	return framegraph.Raster{
+		Shaders: []string{"frame/gbuffer.frag"}, Constants: []uint32{1: uint32(layer)},
+		State: gpu.RasterState{Depth: gpu.TestAndWriteDepth},
+	}, meshes.ForColor
+}
+
+func (b *frameBuilder) forwardPass(layer meshes.Layer) (framegraph.Raster, meshes.Purpose) {
+	return framegraph.Raster{
+		Shaders: []string{"frame/forward.frag"}, Constants: []uint32{b.features, uint32(layer), uint32(b.config.Show)},
+		Bind: b.shadeBindings, Push: gpu.Bytes(b.lists.Batches(lighting.MaxLights)),
+		State: gpu.RasterState{Depth: gpu.MatchDepth},
+	}, meshes.ForColor
+}
+
+// addDeferredShading adds a pass for each batch of lights.
+func (b *frameBuilder) addDeferredShading(gbuffer framegraph.Image) {
+	batches, earlier := b.lists.Batches(b.config.batchSize), b.placeholder
+	for i := range batches {
+		name, target, last := "shading", b.color, i == len(batches)-1
+		if !last {
+			name, target = fmt.Sprint("shading batch ", i), b.graph.Image("light so far", gpu.RGBA32F, b.width, b.height)
+		}
+		bind := b.shadeBindings.With(framegraph.Bindings{"gbuffer": gbuffer, "depthBuffer": b.depth, "earlierSum": earlier})
+		constants, push := []uint32{b.features, flag(last), uint32(b.config.Show)}, gpu.BytesOf(&batches[i])
+		if b.config.Shading == DeferredShading {
+			b.graph.Raster(framegraph.Raster{
+				Name: name, Shaders: []string{"frame/fullscreen.vert", "frame/deferred.frag"}, Constants: constants, Bind: bind, Push: push,
+				Targets: []framegraph.Target{{Image: target}},
+				Record:  func(r framegraph.Recorder) { r.Draw(3, 1) },
+			})
+		} else {
+			b.graph.Compute(framegraph.Compute{
+				Name: name, Shader: "frame/deferred.comp", Constants: constants, Push: push,
+				Bind:   bind.With(framegraph.Bindings{"shaded": target, "MaskWords": bind["Masks"]}),
+				Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ShadeGroupWidth), gpu.DivCeil(b.height, spirv.ShadeGroupHeight)},
+			})
+		}
+		earlier = target
+	}
+}
+
+func (b *frameBuilder) addResolve(splatColor framegraph.Image) {
+	g := b.graph
+	g.Stage(StageResolve)
+	bind := framegraph.Bindings{
+		"LookBlock": b.lookBlock, "meshColor": b.placeholder, "splatColor": b.placeholder,
+		"sampleSum": g.ImportImage("sample sum", b.sampleSum), "picture": g.ImportImage("picture", b.picture),
+	}
+	if b.color.Valid() {
+		bind["meshColor"] = b.color
+	}
+	if splatColor.Valid() {
+		bind["splatColor"] = splatColor
+	}
+	g.Compute(framegraph.Compute{
+		Name: "resolve", Shader: "frame/resolve.comp", Constants: []uint32{flag(b.color.Valid()), flag(splatColor.Valid())},
+		Bind: bind, Push: gpu.BytesOf(&b.sample),
+		Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ResolveGroupSize), gpu.DivCeil(b.height, spirv.ResolveGroupSize)},
+	})
+}
+
+func flag(on bool) uint32 {
+	if on {
+		return 1
+	}
+	return 0
+}

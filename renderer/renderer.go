@@ -1,0 +1,116 @@
+// Package renderer draws a scene of meshes, splats and lights.
+//
+// A [Renderer] holds one scene on a device. A [Canvas] is a frame graph for one
+// config and picture size, and draws any number of views:
+//
+//	light lists ─┐
+//	shadow maps ─┤
+//	G-buffer ────┴─ shading and tone map ─ blended meshes ─┐
+//	splats, hidden by the meshes' depth ───────────────────┴─ resolve
+//
+// Light is linear until each surface is tone-mapped. Captured splats are display
+// colours already, and are laid over the meshes as encoded values. Anti-aliasing
+// runs the whole frame once for each sample, with the meshes sampled elsewhere in
+// the pixel, and averages after the tone map.
+package renderer
+
+import (
+	"golang.org/x/sync/errgroup"
+
+	"driftview/internal/gpu"
+	"driftview/lighting"
+	"driftview/renderer/meshes"
+	"driftview/renderer/shadows"
+	"driftview/scenes"
+	"driftview/splats"
+)
+
+// Renderer is a scene on a device. It and its canvases serve one goroutine at a time.
+type Renderer struct {
+	scope *gpu.Scope
+	// meshes, lights and environment are nil in a scene without meshes, and splats in one without splats.
+	meshes      *meshes.Set
+	lights      *lighting.Set
+	environment *environment
+	splats      *splats.Set
+	// atlases are by their number of slots, so that canvases share shadow maps.
+	atlases map[int]*shadows.Atlas
+}
+
+// New uploads the scene, which must stand upright. Later changes to it are not seen.
+func New(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
+	r := &Renderer{scope: device.NewScope(), atlases: map[int]*shadows.Atlas{}}
+	var group errgroup.Group
+	if len(scene.Instances) > 0 {
+		group.Go(func() (err error) { r.meshes, err = meshes.Upload(r.scope, scene.Instances); return err })
+		group.Go(func() (err error) { r.lights, err = lighting.Upload(r.scope, scene.Lights); return err })
+		group.Go(func() (err error) { r.environment, err = uploadEnvironment(r.scope, scene.Environment); return err })
+	}
+	if scene.SplatCount() > 0 {
+		group.Go(func() (err error) { r.splats, err = splats.Upload(r.scope, scene.Splats); return err })
+	}
+	if err := group.Wait(); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close releases the scene. Its canvases must be closed first.
+func (r *Renderer) Close() { r.scope.Release() }
+
+// Device is where the scene is.
+func (r *Renderer) Device() *gpu.Device { return r.scope.Device() }
+
+// SkippedSplats counts the splats that hold NaNs or a zero rotation.
+func (r *Renderer) SkippedSplats() int {
+	if r.splats == nil {
+		return 0
+	}
+	return r.splats.Skipped()
+}
+
+// SetTime moves what is animated.
+func (r *Renderer) SetTime(seconds float64) {
+	if r.lights != nil {
+		r.lights.SetTime(seconds)
+	}
+}
+
+// atlas returns nil if nothing would cast a shadow.
+func (r *Renderer) atlas(config RendererConfig) (_ *shadows.Atlas, err error) {
+	if !config.Shadows {
+		return nil, nil
+	}
+	if r.atlases[config.ShadowSlots] == nil {
+		r.atlases[config.ShadowSlots], err = shadows.New(r.scope, r.meshes, r.lights, config.ShadowSlots)
+	}
+	return r.atlases[config.ShadowSlots], err
+}
+
+// clipped gives the view the planes that meshes are drawn between. They hug the
+// meshes where precision depends on it, and never widen the camera's own.
+func (r *Renderer) clipped(view scenes.View) scenes.View {
+	nearest, farthest := float32(0), float32(1)
+	if r.meshes != nil {
+		nearest, farthest = view.DepthRange(r.meshes.Bounds())
+	}
+	extent := max(farthest, farthest-nearest, 1e-20)
+	if !view.Orthographic {
+		if view.Near <= 0 {
+			view.Near = 1e-5 * extent
+		}
+		return view
+	}
+	near, far := max(view.Near, nearest-0.01*extent), farthest+0.01*extent
+	if view.Far > 0 {
+		far = min(far, view.Far)
+	}
+	switch {
+	case far > near:
+		view.Near, view.Far = near, far
+	case view.Far == 0: // the meshes are all behind the camera
+		view.Far = 2*view.Near + extent
+	}
+	return view
+}

@@ -1,0 +1,89 @@
+// The one shading function. Each entry point only fetches a surface and stores the result.
+#ifndef FRAME_SHADE
+#define FRAME_SHADE
+
+#include "frame/look.glsl"
+#include "frame/shadow.glsl"
+#include "frame/surface.glsl"
+#include "lighting/lists.glsl"
+
+layout(constant_id = 2) const uint Show = ShowPicture;
+
+uniform samplerCube specularCube;
+uniform samplerCube irradianceCube;
+uniform sampler2D splitSumTable;
+
+// Where a pixel's surface is. It is rebuilt from the depth in every entry point,
+// so that it lies within the pixel's cell.
+struct Site {
+    uvec2 pixel;
+    float z;
+    Receiver receiver;
+};
+
+Site locate(uvec2 pixel, float depth, Surface s) {
+    float z = depthToZ(depth);
+    vec2 through = vec2(pixel) + 0.5 + camera.jitter;
+    vec3 position = camera.eye + directionToWorld(pixelToCamera(through, z));
+    vec3 toEye = -(camera.orthographic != 0 ? camera.forward : normalize(directionToWorld(pixelToCamera(through, 1.0))));
+    return Site(pixel, z, makeReceiver(position, toEye, s.normal, s.faceNormal, s.baseColor, s.metallic, s.roughness));
+}
+
+const bool NeedsLight = Show == ShowPicture || Show == ShowIlluminance || Show == ShowLogLuminance;
+
+vec3 intoEnvironment(vec3 v) {
+    vec2 turn = look.environmentTurn;
+    return vec3(turn.x * v.x - turn.y * v.z, v.y, turn.y * v.x + turn.x * v.z);
+}
+
+// The split sum, with the energy that single scattering loses put back (Fdez-Agüera, 2019).
+vec3 environmentLight(Receiver r, float roughness) {
+    vec2 table = textureLod(splitSumTable, vec2(r.facing, roughness), 0.0).rg;
+    vec3 single = r.reflectance * table.x + table.y;
+    float lost = max(0.0, 1.0 - table.x - table.y);
+    vec3 meanFresnel = mix(r.reflectance, vec3(1), 1.0 / 21.0);
+    vec3 multiple = lost * single * meanFresnel / (1.0 - lost * meanFresnel);
+    // A rough lobe leans from the mirror direction towards the normal.
+    vec3 mirrored = mix(reflect(-r.toEye, r.normal), r.normal, r.alpha * r.alpha);
+    vec3 specular = textureLod(specularCube, intoEnvironment(mirrored), roughness * (look.environmentLevels - 1.0)).rgb;
+    vec3 diffuse = textureLod(irradianceCube, intoEnvironment(r.normal), 0.0).rgb;
+    return (single * specular + (multiple + r.diffuse * max(1.0 - single - multiple, 0.0)) * diffuse) * look.environmentScale;
+}
+
+vec3 debugColor(Site site, Surface s, vec3 direct) {
+    float relief = 0.6 + 0.4 * site.receiver.facing;
+    switch (Show) {
+    case ShowLightCount:
+        return falseColor(float(grid.localLights == 0 ? 0 : listLength(site.pixel, site.z)));
+    case ShowSlices:
+        return (0.5 + 0.45 * cos(2.4 * float(sliceAt(site.z)) + vec3(0, 2.1, 4.2))) * relief;
+    case ShowOverflow:
+        return (grid.localLights > 0 && grid.mode == LightModeTiled && !hasTileList(site.pixel) ? vec3(1, 0.05, 0.02) : vec3(0.2)) * relief;
+    case ShowNormals:
+        return decodeSRGB(s.normal * 0.5 + 0.5);
+    case ShowAlbedo:
+        return s.baseColor;
+    case ShowDepth:
+        return decodeSRGB(vec3(clamp((look.depthRange.y - site.z) / (look.depthRange.y - look.depthRange.x), 0.0, 1.0)));
+    default:
+        return falseColor(luminance(direct));
+    }
+}
+
+// The linear display colour of a surface, given its direct light.
+vec3 finishShading(Site site, Surface s, vec3 direct) {
+    if (Show != ShowPicture && Show != ShowLogLuminance) {
+        return debugColor(site, s, direct);
+    }
+    vec3 radiance = SumsIlluminance ? direct : direct + s.emissive;
+    if (!SumsIlluminance && look.environmentScale > 0.0) {
+        radiance += environmentLight(site.receiver, s.roughness) * s.occlusion;
+    }
+    if (Show == ShowLogLuminance) {
+        float level = luminance(radiance);
+        return level > 0.0 && !s.unlit ? vec3(log2(min(level, 1e30)), 1, 0) : vec3(0);
+    }
+    return s.unlit ? s.baseColor : toneMap(radiance);
+}
+
+#endif

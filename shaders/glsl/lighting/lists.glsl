@@ -1,0 +1,65 @@
+// The direct light at a surface point: the sum over the list that the mode picks,
+// always in the order of the lights' ids.
+#ifndef LIGHTING_LISTS
+#define LIGHTING_LISTS
+
+#include "lighting/masks.glsl"
+#include "lighting/reflect.glsl"
+
+layout(push_constant) uniform BatchBlock { LightBatch batch; };
+layout(std430) readonly buffer Tiles { uint tiles[]; };
+
+uvec3 cellSlabs(uvec2 pixel, float z) {
+    uvec2 cell = pixel >> LightCellShift;
+    return grid.mode == LightModeClustered ? uvec3(columnSlab(cell.x), rowSlab(cell.y), sliceSlab(sliceAt(z))) : ViewSlabs;
+}
+
+bool hasTileList(uvec2 pixel) {
+    return grid.mode == LightModeTiled && tiles[tileRecord(pixel >> LightTileShift)] <= grid.tileCapacity;
+}
+
+// The length of the list that the mode gives the point.
+uint listLength(uvec2 pixel, float z) {
+    if (hasTileList(pixel)) {
+        return tiles[tileRecord(pixel >> LightTileShift)];
+    }
+    uvec3 slabs = cellSlabs(pixel, z);
+    ivec4 counts = ivec4(0);
+    for (uint word = 0; word < grid.words; word += 4) {
+        counts += bitCount(cellWords(slabs, word));
+    }
+    return counts.x + counts.y + counts.z + counts.w;
+}
+
+#ifdef WALK_TOGETHER
+#include "lighting/walk_together.glsl"
+#else
+void addCellLights(inout vec3 sum, Receiver r, uvec3 slabs) {
+    for (uint word = batch.firstWord; word < batch.endWord; word += 4) {
+        for (uvec4 bits = cellWords(slabs, word); bits != uvec4(0);) {
+            addLocalLight(sum, r, 32 * word + takeLowest(bits));
+        }
+    }
+}
+#endif
+
+// With WALK_TOGETHER the whole subgroup must call this, with pixels of one tile.
+void addDirectLight(inout vec3 sum, Receiver r, uvec2 pixel, float z) {
+    bool first = batch.firstWord == 0;
+    if (first) {
+        addDirectionalLights(sum, r);
+    }
+    if (grid.localLights == 0) {
+        return;
+    }
+    if (!hasTileList(pixel)) {
+        addCellLights(sum, r, cellSlabs(pixel, z));
+    } else if (first) {
+        uint record = tileRecord(pixel >> LightTileShift), count = tiles[record];
+        for (uint i = 1; i <= count; i++) {
+            addLocalLight(sum, r, tiles[record + i]);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,125 @@
+// What one light adds at one surface point: glTF's falloff and BRDF.
+//
+// Every lighting mode must give the same bits, so the arithmetic is precise and
+// spells out its fused multiply-adds, and a light that cannot reach adds nothing.
+#ifndef LIGHTING_REFLECT
+#define LIGHTING_REFLECT
+
+#include "lighting/fixture.glsl"
+#include "lighting/grid.glsl"
+
+layout(constant_id = 0) const uint LightFeatures = 0;
+const bool HasFixtures = (LightFeatures & LightFeatureFixtures) != 0;
+const bool HasShadows = (LightFeatures & LightFeatureShadows) != 0;
+const bool SumsIlluminance = (LightFeatures & LightFeatureIlluminance) != 0;
+
+// Below this a point light's highlight is narrower than rounding.
+const float MinRoughness = 0.045;
+const float DielectricReflectance = 0.04;
+
+// Receiver is a surface point, with all that does not depend on the light worked out.
+struct Receiver {
+    vec3 position;
+    vec3 normal; // zero where there is no surface
+    vec3 faceNormal;
+    vec3 toEye;
+    vec3 diffuse;
+    vec3 reflectance;
+    float facing; // normal · toEye
+    float alpha;  // of GGX
+};
+
+Receiver makeReceiver(vec3 position, vec3 toEye, vec3 normal, vec3 faceNormal, vec3 baseColor, float metallic, float roughness) {
+    // A mapped or interpolated normal can point away from the eye.
+    normal = normalize(normal + toEye * max(0.0, 1e-3 - dot(normal, toEye)));
+    roughness = max(roughness, MinRoughness);
+    return Receiver(position, normal, faceNormal, toEye, baseColor * (1.0 - metallic),
+                    mix(vec3(DielectricReflectance), baseColor, metallic), clamp(dot(normal, toEye), 1e-4, 1.0), roughness * roughness);
+}
+
+// The share of a light that gets past the casters. The including shader defines it.
+float shadowOf(uint shadow, Receiver receiver, vec3 fromLight);
+
+float preciseDot(vec3 a, vec3 b) {
+    precise float sum = fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
+    return sum;
+}
+
+// Adds the reflection of color·lux, which arrives at cosines to the normal and to the eye.
+void addReflection(inout vec3 sum, Receiver r, vec3 color, float lux, float toNormal, float toEye, float alpha) {
+    precise float inverseHalfway = inversesqrt(max(fma(toEye, 2.0, 2.0), 1e-8));
+    precise float halfwayToNormal = clamp((toNormal + r.facing) * inverseHalfway, 0.0, 1.0);
+    precise float grazing = clamp(1.0 - fma(toEye, inverseHalfway, inverseHalfway), 0.0, 1.0);
+    precise float grazing2 = grazing * grazing;
+    precise float fresnel = grazing2 * grazing2 * grazing;
+
+    precise float alpha2 = alpha * alpha, rest = 1.0 - alpha2;
+    precise float spread = fma(halfwayToNormal * halfwayToNormal, -rest, 1.0);
+    precise float masking = fma(toNormal, sqrt(fma(r.facing * r.facing, rest, alpha2)),
+                                r.facing * sqrt(fma(toNormal * toNormal, rest, alpha2)));
+    precise float specular = (alpha2 * (0.5 / Pi)) / (spread * spread * masking);
+
+    precise float edge = lux * fresnel, core = lux - edge;
+    precise vec3 matte = r.diffuse * ((1.0 - DielectricReflectance) / Pi);
+    precise vec3 reflected = fma(r.reflectance, vec3(core * specular), fma(matte, vec3(core), vec3(edge * specular)));
+    precise vec3 total = fma(color, SumsIlluminance ? vec3(lux) : reflected, sum);
+    sum = total;
+}
+
+vec3 patternOf(uint id, vec3 fromLight) {
+    vec3 azimuth = lights[id].azimuth, direction = lights[id].direction;
+    precise vec3 side = cross(azimuth, direction);
+    vec3 ray = vec3(preciseDot(fromLight, azimuth), preciseDot(fromLight, side), preciseDot(fromLight, direction));
+    precise vec3 pattern = vec3(1);
+    if (lights[id].profile != 0) {
+        pattern *= profileAt(lights[id].profile, ray);
+    }
+    if (lights[id].cookie != 0) {
+        pattern *= cookieAt(lights[id].cookie, lights[id].cookieScale, ray);
+    }
+    return pattern;
+}
+
+void addLocalLight(inout vec3 sum, Receiver r, uint id) {
+    precise vec3 toLight = lights[id].position - r.position;
+    precise float distance2 = max(preciseDot(toLight, toLight), 1e-20);
+    precise float spent = distance2 * lights[id].inverseRangeSquared;
+    if (spent >= 1.0) {
+        return;
+    }
+    precise float nearness = inversesqrt(distance2);
+    precise float toNormal = preciseDot(r.normal, toLight) * nearness;
+    precise float offAxis = -preciseDot(lights[id].direction, toLight) * nearness;
+    precise float cone = clamp(fma(offAxis, lights[id].coneScale, lights[id].coneOffset), 0.0, 1.0);
+    if (cone * toNormal <= 0.0) {
+        return;
+    }
+    precise vec3 color = lights[id].intensity;
+    precise float alpha = r.alpha, falloff = nearness;
+    if (HasFixtures) {
+        color *= patternOf(id, toLight * -nearness);
+        // A sphere blurs the reflected ray by its angular radius, and the halfway vector by half of that.
+        alpha = min(1.0, fma(0.5 * lights[id].radius, nearness, alpha));
+        falloff /= max(1.0, lights[id].radius * nearness);
+    }
+    falloff *= cone;
+    precise float lux = fma(spent, -spent, 1.0) * toNormal * (falloff * falloff);
+    if (HasShadows && lights[id].shadow != 0) {
+        lux *= shadowOf(lights[id].shadow, r, -toLight);
+    }
+    precise float toEye = preciseDot(r.toEye, toLight) * nearness;
+    addReflection(sum, r, color, lux, toNormal, toEye, alpha);
+}
+
+void addDirectionalLights(inout vec3 sum, Receiver r) {
+    for (uint id = grid.localLights; id < grid.localLights + grid.directionalLights; id++) {
+        vec3 toLight = -lights[id].direction;
+        float toNormal = dot(r.normal, toLight);
+        if (toNormal > 0.0) {
+            float share = HasShadows && lights[id].shadow != 0 ? shadowOf(lights[id].shadow, r, -toLight) : 1.0;
+            addReflection(sum, r, lights[id].intensity, toNormal * share, toNormal, dot(r.toEye, toLight), r.alpha);
+        }
+    }
+}
+
+#endif
