@@ -10,12 +10,16 @@ import (
 	"strings"
 
 	"driftview/assets/cameras"
+	"driftview/assets/dotsplat"
 	"driftview/assets/gltf"
 	"driftview/assets/hdr"
 	"driftview/assets/ies"
 	"driftview/assets/internal/mapped"
 	"driftview/assets/internal/picture"
+	"driftview/assets/ksplat"
 	"driftview/assets/ply"
+	"driftview/assets/sog"
+	"driftview/assets/spz"
 	"driftview/scenes"
 )
 
@@ -32,9 +36,13 @@ var formats = []struct {
 }{
 	{"glTF 2.0", gltf.Sniff, gltf.Decode},
 	{"splat PLY", ply.Sniff, selfContained(ply.Decode)},
+	{"SOG", sog.Sniff, sog.Decode},
+	{"SPZ", spz.Sniff, selfContained(spz.Decode)},
+	{".ksplat", ksplat.Sniff, selfContained(ksplat.Decode)},
 	{"INRIA cameras.json", cameras.Sniff, selfContained(cameras.Decode)},
 	{"Radiance HDR", hdr.Sniff, selfContained(decodeEnvironment)},
 	{"IES LM-63", ies.Sniff, decodeLuminaire},
+	{".splat", dotsplat.Sniff, selfContained(dotsplat.Decode)}, // last, since it has no header
 }
 
 // Load reads the file at path, whose kind comes from its content. Errors start

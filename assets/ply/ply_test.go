@@ -222,15 +222,6 @@ func TestDecodeFindsEveryTruncation(t *testing.T) {
 	}
 }
 
-func TestExpMatchesTheLibrary(t *testing.T) {
-	for x := float32(-110); x < 95; x += 0.0007 {
-		got, want := exp(x), float32(math.Exp(float64(x)))
-		if apart := int32(math.Float32bits(got) - math.Float32bits(want)); apart < -1 || apart > 1 {
-			t.Fatalf("exp(%v) is %v, want %v", x, got, want)
-		}
-	}
-}
-
 func readData(t *testing.T, name string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(testkit.Data(t, "data/"+name))

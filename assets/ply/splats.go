@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/assets/internal/gauss"
 	"driftview/scenes"
 )
 
@@ -151,9 +152,9 @@ func (r *splatReader) activate(values *record, splat *scenes.Splat) {
 	field := func(index int) float32 { return values[r.slots[index]] }
 	for axis := range 3 {
 		splat.Position[axis] = field(fieldPosition + axis)
-		splat.Scale[axis] = exp(field(fieldScale + axis))
+		splat.Scale[axis] = gauss.Exp(field(fieldScale + axis))
 	}
-	splat.Opacity = 1 / (1 + exp(-field(fieldOpacity)))
+	splat.Opacity = gauss.Sigmoid(field(fieldOpacity))
 
 	w, x := float64(field(fieldRotation)), float64(field(fieldRotation+1))
 	y, z := float64(field(fieldRotation+2)), float64(field(fieldRotation+3))

@@ -34,10 +34,18 @@ func Size(encoded []byte) (image.Point, error) {
 
 // Decode returns pixels that start at (0, 0) and have no row padding. Check the
 // picture with [Size] first.
-func Decode(encoded []byte) (*image.NRGBA, error) {
+func Decode(encoded []byte) (*image.NRGBA, error) { return decode(encoded, true) }
+
+// DecodeLossless is [Decode] for texels that are data, which lossy compression ruins.
+func DecodeLossless(encoded []byte) (*image.NRGBA, error) { return decode(encoded, false) }
+
+func decode(encoded []byte, allowLossy bool) (*image.NRGBA, error) {
 	decoded, format, err := image.Decode(bytes.NewReader(encoded))
 	if err != nil {
 		return nil, fmt.Errorf("broken image: %w", err)
+	}
+	if _, lossy := decoded.(interface{ YCbCrAt(x, y int) color.YCbCr }); lossy && !allowLossy {
+		return nil, errors.New("the image was saved with lossy compression, which ruins its data")
 	}
 	switch source := decoded.(type) {
 	case *image.NRGBA:

@@ -1,4 +1,4 @@
-package ply
+package gauss
 
 import "math"
 
@@ -19,9 +19,9 @@ var expTable = func() (table [expSteps]uint32) {
 	return table
 }()
 
-// exp is eˣ to within one unit in the last place. A splat needs four, and
+// Exp is eˣ to within one unit in the last place. A splat needs four, and
 // math.Exp would take longer than all the rest of its decoding.
-func exp(x float32) float32 {
+func Exp(x float32) float32 {
 	if x > -80 && x < 80 {
 		rounded := x*(expSteps/math.Ln2) + rounder
 		steps, bits := rounded-rounder, math.Float32bits(rounded)
