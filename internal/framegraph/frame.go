@@ -61,6 +61,11 @@ func (plan *Plan) Realize(scope *gpu.Scope) (_ *Frame, err error) {
 	f.closing = f.transitions(plan.closing)
 	var group errgroup.Group
 	for i, s := range plan.steps {
+		for _, u := range s.extra {
+			if u.Address != nil {
+				*u.Address = f.buffer(u.Buffer).Address()
+			}
+		}
 		group.Go(func() (err error) {
 			if f.steps[i], err = f.prepare(scope.Device(), s); err != nil {
 				return fmt.Errorf("pass %q: %w", s.name, err)

@@ -27,6 +27,8 @@ func (b Bindings) With(others ...Bindings) Bindings {
 type Use struct {
 	Buffer Buffer
 	Access gpu.Access
+	// Address, unless nil, is set to the buffer's address when the plan is realised.
+	Address *uint64
 }
 
 // Recorder is what a pass records with. Its pipeline is current and bound.
@@ -97,6 +99,7 @@ type pass struct {
 	pipeline gpu.PipelineDesc
 	bindings Bindings
 	push     []byte
+	extra    []Use
 	targets  []Target
 	skip     func() bool
 	record   func(Recorder)
@@ -145,6 +148,7 @@ func (g *Graph) declareShaders(p *pass, extra []Use, read, write gpu.Access) {
 			}
 		}
 	}
+	p.extra = extra
 	for _, u := range extra {
 		g.declare(p, use{id: u.Buffer.id, access: u.Access})
 	}
