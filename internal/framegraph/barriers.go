@@ -58,7 +58,7 @@ func (plan *Plan) deriveBarriers() {
 // require widens the barrier so that u may follow what has happened.
 func (b *barrier) require(slot int, h history, u use) {
 	before := h.changed
-	if u.access.Writes() || u.layout != h.layout {
+	if u.access.Writes() && h.readers != 0 || u.layout != h.layout {
 		before |= h.readers
 	} else if u.access&^h.visibleTo == 0 {
 		return
