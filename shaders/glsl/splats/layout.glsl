@@ -1,0 +1,70 @@
+#ifndef SPLATS_LAYOUT
+#define SPLATS_LAYOUT
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+
+// A chunk is the splats of one workgroup. It is stored as planes of 16 bytes a splat.
+const uint SplatChunkSize = 256;
+// A stored scale is (log2(scale) - SplatMinLogScale) * SplatScaleSteps.
+const float SplatMinLogScale = -40.0;
+const float SplatScaleSteps = 1024.0;
+
+// A tile is the pixels that 32 threads blend. A bin holds at least 4×4 tiles.
+const uint SplatTileWidth = 8;
+const uint SplatTileHeight = 8;
+const uint SplatBlendGroupSize = 64;
+
+const uint SplatPlanGroupSize = 256;
+// SplatMinSlabs is also the number of cells that a thread plans.
+const uint SplatMinSlabs = 16;
+// A list is sorted in runs of about SplatRunLength entries.
+const uint SplatRunLength = 1536;
+
+// SplatQuadsPerInstance keeps instances large, which is what vertex hardware likes.
+const uint SplatQuadsPerInstance = 256;
+
+// SplatPage describes a dispatch over some chunks of one object.
+struct SplatPage {
+    vec4 toCamera[3]; // rows
+    vec4 eye;         // in the object's space; w is 0 for an orthographic view
+    uint firstChunk;  // among all objects' chunks
+    uint planes;
+    uint shDegree;
+    uint antialiased;
+    float filterVariance;
+    uint unused[3];
+};
+
+// SplatDepths says how camera-space Z becomes a sort key and a slab.
+struct SplatDepths {
+    float nearCull;
+    float keyOffset; // a key is the bits of z + keyOffset, which is positive
+    uint firstKey;   // where the first slab starts
+    float slabScale; // one over the keys that the slabs span
+};
+
+// SplatTables holds the addresses and sizes of one frame graph's buffers.
+struct SplatTables {
+    uint64_t projected;
+    uint64_t keys;
+    uint64_t boxes;
+    uint64_t entries;
+    uint64_t sorted;
+    uvec2 binShift; // log2 of a bin's size in pixels
+    uint binColumns;
+    uint bins;
+    uint slabShift; // log2 of the slabs in a bin
+    uint maskBits;  // of an entry, below the splat's index
+    uint capacity;  // in entries
+    uint maxLength; // of a list
+    uint batchLength;
+    uint unused;
+};
+
+// SplatNeeds is what a frame of tiles tells the host.
+struct SplatNeeds {
+    float entries;
+    uint longestList;
+    uint drawn; // 0 if either was too much
+};
+
+#endif

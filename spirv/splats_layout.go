@@ -1,0 +1,71 @@
+// Code generated from shaders/glsl/splats/layout.glsl. DO NOT EDIT.
+
+package spirv
+
+// A chunk is the splats of one workgroup. It is stored as planes of 16 bytes a splat.
+const SplatChunkSize = 256
+
+// A stored scale is (log2(scale) - SplatMinLogScale) * SplatScaleSteps.
+const SplatMinLogScale = -40.0
+const SplatScaleSteps = 1024.0
+
+// A tile is the pixels that 32 threads blend. A bin holds at least 4×4 tiles.
+const SplatTileWidth = 8
+const SplatTileHeight = 8
+const SplatBlendGroupSize = 64
+
+const SplatPlanGroupSize = 256
+
+// SplatMinSlabs is also the number of cells that a thread plans.
+const SplatMinSlabs = 16
+
+// A list is sorted in runs of about SplatRunLength entries.
+const SplatRunLength = 1536
+
+// SplatQuadsPerInstance keeps instances large, which is what vertex hardware likes.
+const SplatQuadsPerInstance = 256
+
+// SplatPage describes a dispatch over some chunks of one object.
+type SplatPage struct {
+	ToCamera       [3][4]float32 // rows
+	Eye            [4]float32    // in the object's space; w is 0 for an orthographic view
+	FirstChunk     uint32        // among all objects' chunks
+	Planes         uint32
+	ShDegree       uint32
+	Antialiased    uint32
+	FilterVariance float32
+	Unused         [3]uint32
+}
+
+// SplatDepths says how camera-space Z becomes a sort key and a slab.
+type SplatDepths struct {
+	NearCull  float32
+	KeyOffset float32 // a key is the bits of z + keyOffset, which is positive
+	FirstKey  uint32  // where the first slab starts
+	SlabScale float32 // one over the keys that the slabs span
+}
+
+// SplatTables holds the addresses and sizes of one frame graph's buffers.
+type SplatTables struct {
+	Projected   uint64
+	Keys        uint64
+	Boxes       uint64
+	Entries     uint64
+	Sorted      uint64
+	BinShift    [2]uint32 // log2 of a bin's size in pixels
+	BinColumns  uint32
+	Bins        uint32
+	SlabShift   uint32 // log2 of the slabs in a bin
+	MaskBits    uint32 // of an entry, below the splat's index
+	Capacity    uint32 // in entries
+	MaxLength   uint32 // of a list
+	BatchLength uint32
+	Unused      uint32
+}
+
+// SplatNeeds is what a frame of tiles tells the host.
+type SplatNeeds struct {
+	Entries     float32
+	LongestList uint32
+	Drawn       uint32 // 0 if either was too much
+}

@@ -1,0 +1,184 @@
+package splats
+
+import (
+	"errors"
+	"math/bits"
+
+	"driftview/internal/framegraph"
+	"driftview/internal/gpu"
+	"driftview/spirv"
+)
+
+const (
+	// maxCells bounds the bins times their slabs.
+	maxCells = 1 << 21
+	maxSlabs = 512
+	// splatsPerSlab sets the number of slabs: more cost time to plan, and save it in the sort.
+	splatsPerSlab = 4096
+	// cellsPerGroup is how many cells a workgroup plans.
+	cellsPerGroup = spirv.SplatPlanGroupSize * spirv.SplatMinSlabs
+	// maxCoarsening keeps a bin's tiles within one row of a dispatch.
+	maxCoarsening = 5
+	// gpuBatchLength is how much of a list one dispatch blends, well inside a driver's time-out.
+	gpuBatchLength = 1 << 20
+)
+
+// spareEntries is the room that even a small set starts with. Tests lower it.
+var spareEntries = 2 << 20
+
+// tiles is what the tile rasteriser keeps between frames.
+type tiles struct {
+	// counts and taken are zero between frames.
+	counts, taken gpu.Buffer
+	needs         gpu.Buffer
+	// noMeshes fills the binding of the mesh depth where there is none.
+	noMeshes *gpu.Image
+
+	// capacity is the room for entries. Rather than grow past budget, bins
+	// double in size, which coarsening counts.
+	capacity, budget, coarsening int
+	batchLength, batches         int
+	// maxLength is the longest list that the driver's loops can sort, and
+	// tooLong says that one was longer.
+	maxLength int
+	tooLong   bool
+}
+
+func (t *tiles) allocate(scope *gpu.Scope, slots int) error {
+	t.capacity, t.budget = 2*slots+spareEntries, 4*slots+16*spareEntries
+	t.batchLength, t.batches, t.maxLength = gpuBatchLength, 1, maxSplats
+	if limit := scope.Device().LoopLimit; limit > 0 {
+		t.batchLength, t.maxLength = limit/8, limit*8
+		t.batches = min(slots/t.batchLength+1, 4)
+	}
+
+	var failures [4]error
+	t.counts, failures[0] = scope.NewBuffer("cell counts", 4*maxCells, gpu.OnDevice)
+	t.taken, failures[1] = scope.NewBuffer("entries taken", 8, gpu.OnDevice)
+	t.needs, failures[2] = scope.NewBuffer("splat needs", gpu.SizeOf[spirv.SplatNeeds](), gpu.OnHost)
+	t.noMeshes, failures[3] = scope.NewBlankImage("no meshes", gpu.ImageDesc{Format: gpu.R32F, Width: 1, Height: 1})
+	if err := errors.Join(failures[:]...); err != nil {
+		return err
+	}
+	t.takeNeeds()
+	return scope.Device().Run(func(cmd *gpu.Commands) {
+		cmd.Fill(t.counts, 0)
+		cmd.Fill(t.taken, 0)
+	})
+}
+
+// takeNeeds reads the last frame's report, and leaves that of a frame that needs nothing.
+func (t *tiles) takeNeeds() spirv.SplatNeeds {
+	report := &gpu.Cast[spirv.SplatNeeds](t.needs.Bytes())[0]
+	needs := *report
+	*report = spirv.SplatNeeds{Drawn: 1}
+	return needs
+}
+
+func (t *tiles) grow() bool {
+	needs := t.takeNeeds()
+	entries, longest := int(needs.Entries), int(needs.LongestList)
+	// Doubling a bin's sides divides the entries by four at best.
+	if needs.Drawn != 0 {
+		refines := t.coarsening > 0 && longest > 0 && 8*entries < t.capacity
+		if refines {
+			t.coarsening--
+		}
+		return refines
+	}
+	for ; entries > t.budget && t.coarsening < maxCoarsening; entries /= 4 {
+		t.coarsening++
+	}
+	t.capacity = max(t.capacity, entries+entries/4)
+	t.batches = max(t.batches, gpu.DivCeil(longest+longest/4, t.batchLength))
+	t.tooLong = longest > t.maxLength
+	return true
+}
+
+// layOutBins fills in the sizes of the tables.
+func (f *frame) layOutBins() (binWidth, binHeight int) {
+	t := &f.tiles
+	binWidth, binHeight = 4*spirv.SplatTileWidth<<t.coarsening, 4*spirv.SplatTileHeight<<t.coarsening
+	bins := func() int { return gpu.DivCeil(f.width, binWidth) * gpu.DivCeil(f.height, binHeight) }
+	for bins() > maxGroups {
+		binWidth, binHeight = 2*binWidth, 2*binHeight
+	}
+	f.tables.BinShift = [2]uint32{log2(binWidth), log2(binHeight)}
+	f.tables.BinColumns, f.tables.Bins = uint32(gpu.DivCeil(f.width, binWidth)), uint32(bins())
+	f.tables.SlabShift = log2(max(min(f.slots/splatsPerSlab, maxCells/bins(), maxSlabs), spirv.SplatMinSlabs))
+	f.tables.MaskBits = 8
+	if f.slots > 1<<24 {
+		f.tables.MaskBits = 4
+	}
+	f.tables.Capacity, f.tables.BatchLength = uint32(t.capacity), uint32(t.batchLength)
+	f.tables.MaxLength = uint32(min(t.maxLength, t.batches*t.batchLength))
+	return binWidth, binHeight
+}
+
+func log2(n int) uint32 { return uint32(bits.Len(uint(n)) - 1) }
+
+func (f *frame) addTiles() {
+	g, t := f.graph, &f.tiles
+	binWidth, binHeight := f.layOutBins()
+	bins := int(f.tables.Bins)
+	planGroups := gpu.DivCeil(bins<<f.tables.SlabShift, cellsPerGroup)
+	var (
+		counts, taken = g.ImportBuffer("cell counts", t.counts), g.ImportBuffer("entries taken", t.taken)
+		boxes         = addressed{g.Buffer("splat boxes", 8*f.slots), &f.tables.Boxes}
+		entries       = addressed{g.Buffer("bin entries", 8*t.capacity), &f.tables.Entries}
+		sorted        = addressed{g.Buffer("sorted entries", 4*t.capacity), &f.tables.Sorted}
+		cursors       = g.Buffer("cell cursors", 4*planGroups*cellsPerGroup)
+		lists         = g.Buffer("bin lists", 8*planGroups*cellsPerGroup>>f.tables.SlabShift)
+		cuts          = g.Buffer("run cuts", 16*(t.capacity/spirv.SplatRunLength+bins))
+		schedule      = g.Buffer("bin schedule", 16*bins)
+		sortGroups    = g.Buffer("sort groups", 16)
+	)
+	add := func(pass framegraph.Compute) {
+		pass.Bind["TablesBlock"] = f.tablesBlock
+		g.Compute(pass)
+	}
+
+	f.addProjection(true, counts, boxes.use(write))
+	add(framegraph.Compute{
+		Name: "plan bins", Shader: "splats/plan.comp", Groups: framegraph.Groups{planGroups},
+		Bind: framegraph.Bindings{"Counts": counts, "Taken": taken, "Cursors": cursors, "Lists": lists, "Cuts": cuts},
+	})
+	add(framegraph.Compute{
+		Name: "schedule bins", Shader: "splats/schedule.comp", Groups: framegraph.Groups{1},
+		Bind: framegraph.Bindings{
+			"Taken": taken, "Lists": lists, "Schedule": schedule, "SortGroups": sortGroups,
+			"Needs": g.ImportBuffer("splat needs", t.needs),
+		},
+	})
+	add(framegraph.Compute{
+		Name: "scatter splats", Shader: "splats/scatter.comp", Push: make([]byte, 4),
+		Bind: framegraph.Bindings{"DepthsBlock": f.depthsBlock, "Cursors": cursors},
+		Uses: []framegraph.Use{f.keys.use(read), boxes.use(read), entries.use(write)},
+		Record: func(r framegraph.Recorder) {
+			for i := range f.pages {
+				r.Push(gpu.BytesOf(&f.pages[i].constants.FirstChunk))
+				r.Dispatch(f.pages[i].chunks, 1, 1)
+			}
+		},
+	})
+	add(framegraph.Compute{
+		Name: "sort bins", Shader: "splats/sort.comp", Indirect: sortGroups,
+		Bind: framegraph.Bindings{"Cuts": cuts, "SortGroups": sortGroups},
+		Uses: []framegraph.Use{entries.use(read), sorted.use(write)},
+	})
+
+	meshDepth := f.meshDepth
+	if !meshDepth.Valid() {
+		meshDepth = g.ImportImage("no meshes", t.noMeshes)
+	}
+	const groupPixels = spirv.SplatTileWidth * spirv.SplatTileHeight * spirv.SplatBlendGroupSize / 32
+	for batch := range t.batches {
+		add(framegraph.Compute{
+			Name: "blend tiles", Shader: "splats/blend.comp", Constants: []uint32{flag(f.meshDepth.Valid()), flag(batch > 0)},
+			Push:   gpu.Bytes([]uint32{uint32(batch * t.batchLength)}),
+			Bind:   framegraph.Bindings{"CameraBlock": f.camera, "Schedule": schedule, "picture": f.picture, "meshDepth": meshDepth},
+			Uses:   []framegraph.Use{f.projected.use(read), sorted.use(read)},
+			Groups: framegraph.Groups{binWidth * binHeight / groupPixels, bins},
+		})
+	}
+}
