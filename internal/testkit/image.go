@@ -2,36 +2,20 @@ package testkit
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"image/draw"
 	"image/png"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
+
+	"driftview/internal/picturediff"
 )
 
 // PSNR is the peak signal-to-noise ratio of two pictures in decibels, over red,
 // green and blue. It is +Inf if they are equal, and panics if their sizes differ.
-func PSNR(a, b *image.NRGBA) float64 {
-	size := a.Rect.Size()
-	if size != b.Rect.Size() {
-		panic(fmt.Sprintf("PSNR of pictures of size %v and %v", size, b.Rect.Size()))
-	}
-	squares := 0
-	for y := range size.Y {
-		rowA, rowB := a.Pix[y*a.Stride:], b.Pix[y*b.Stride:]
-		for x := range size.X {
-			for channel := range 3 {
-				difference := int(rowA[4*x+channel]) - int(rowB[4*x+channel])
-				squares += difference * difference
-			}
-		}
-	}
-	return 10 * math.Log10(255*255*float64(3*size.X*size.Y)/float64(squares))
-}
+func PSNR(a, b *image.NRGBA) float64 { return picturediff.Between(a, b).PSNR }
 
 // ReadPNG returns the picture in a PNG file, or fails the test.
 func ReadPNG(tb testing.TB, path string) *image.NRGBA {
