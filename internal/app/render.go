@@ -67,7 +67,7 @@ func (j RenderJob) paintAll(stage *Stage) error {
 	}
 	easel := stage.NewEasel(stage.Config)
 	defer easel.Close()
-	progress := newProgress(len(stage.Shots), j.Notes.Out)
+	progress := NewProgress(len(stage.Shots), j.Notes.Out)
 	defer progress.Close()
 
 	writers, failed := errgroup.WithContext(context.Background())
@@ -96,8 +96,8 @@ func (j RenderJob) paintAll(stage *Stage) error {
 	})
 }
 
-// newProgress shows a bar only to a person who waits for several steps.
-func newProgress(steps int, out io.Writer) *progressbar.ProgressBar {
+// NewProgress shows a bar only to a person who waits for several steps.
+func NewProgress(steps int, out io.Writer) *progressbar.ProgressBar {
 	file, isFile := out.(*os.File)
 	return progressbar.NewOptions(steps, progressbar.OptionSetWriter(out), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(),
 		progressbar.OptionSetVisibility(steps > 1 && isFile && term.IsTerminal(int(file.Fd()))))
