@@ -10,7 +10,7 @@ import (
 	"driftview/scenes"
 )
 
-var makers = map[string]func() *scenes.Scene{}
+var makers = map[string]func() *scenes.Scene{"atrium": atrium, "fireflies": fireflies}
 
 // Names lists the scenes.
 func Names() []string { return slices.Sorted(maps.Keys(makers)) }

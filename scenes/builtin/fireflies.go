@@ -1,0 +1,92 @@
+package builtin
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/scenes"
+	"driftview/scenes/shapes"
+)
+
+// The gorge runs along Z.
+const (
+	gorgeWidth   = 26
+	gorgeLength  = 44
+	prismSpacing = 0.62
+	fireflyCount = 4000
+)
+
+// fireflies is a swarm over a stream that winds between basalt columns. Only
+// lights can move, so the insects show by what they light and by their reflections.
+func fireflies() *scenes.Scene {
+	s := &set{}
+	water := textured(128, 4, ripples)
+	water.Metallic, water.NormalScale = 1, 0.4
+	s.place(masonry(slab(gorgeWidth, -0.1, 0, -gorgeLength/2, gorgeLength/2)), water, inPlace)
+	s.basalt()
+	s.swarm()
+	s.sky(skyRadius, dusk)
+	s.light(scenes.Light{
+		Name: "moon", Kind: scenes.DirectionalLight, Direction: vec{0.6, -0.6, 0.3}.Normalize(), Color: moonlight, Intensity: 0.06,
+		NoShadow: true,
+	})
+	scene := s.scene()
+	scene.Environment = environment(func(direction vec) vec { return dusk(direction).Mul(0.3) })
+	scene.Cameras = []scenes.Camera{camera("gorge", vec{streamAt(20), 3.6, 20}, vec{0, 0.6, 2}, 45)}
+	return scene
+}
+
+// streamAt is the X of the middle of the stream.
+func streamAt(z float32) float32 { return 2.6 * sin(0.24*z+1.4) }
+
+// bankHeight is the smooth lie of the land, which is below zero in the stream.
+func bankHeight(x, z float32) float32 {
+	inland := mgl32.Abs(x-streamAt(z)) - 1.9
+	crags := noise(x/gorgeWidth+0.5, z/gorgeLength+0.5, 9)
+	return 0.12*inland + ramp(0.5, 7, inland)*lerp(1.5, 6, crags) + 5*ramp(-14, -22, z)
+}
+
+// prismJitter is how far a column's top may lie from the land's height.
+const prismJitter = 0.22
+
+// basalt stands hexagonal columns on a honeycomb, wherever the land is above water.
+func (s *set) basalt() {
+	const radius = 0.95 * prismSpacing / 1.732
+	prism := shapes.Merge(lathe(6, outline{{radius, -9}, {radius, 0}, {0, 0}}))
+	prism.Normals = nil // flat faces
+	rock, chance := plain(vec{0.4, 0.4, 0.42}, 0.5), newDice(11)
+	for row, z := 0, float32(-gorgeLength/2); z < gorgeLength/2; row, z = row+1, z+0.866*prismSpacing {
+		for x := prismSpacing*float32(row%2)/2 - gorgeWidth/2; x < gorgeWidth/2; x += prismSpacing {
+			if top := bankHeight(x, z) + chance.between(-prismJitter, prismJitter); top > 0.03 {
+				s.place(prism, rock, at(x, 0, z).Mul4(mgl32.Scale3D(1, top/9, 1)).Mul4(at(0, 9, 0)))
+			}
+		}
+	}
+}
+
+// swarm is thickest and most golden over the stream, and cools to blue up the banks.
+func (s *set) swarm() {
+	chance := newDice(13)
+	for range fireflyCount {
+		z, stray := chance.between(-0.48, 0.45)*gorgeLength, chance.between(-1, 1)
+		x := streamAt(z) + 8*stray*lerp(0.35, 1, stray*stray)
+		// Each circles a spot, on an ellipse that follows the slope of the ground.
+		over := func(dx, dz float32) vec { return vec{x + dx, max(bankHeight(x+dx, z+dz), 0), z + dz} }
+		angle, size := chance.between(0, 2*math.Pi), chance.between(0.3, 0.9)
+		dx, dz := size*cos(angle), size*sin(angle)
+		u, v := over(dx, dz).Sub(over(-dx, -dz)).Mul(0.5), over(-dz, dx).Sub(over(dz, -dx)).Mul(0.5)
+		center := over(dx, dz).Add(over(-dx, -dz)).Mul(0.5).Add(up.Mul(prismJitter + chance.between(0.05, 0.4)))
+
+		warmth := mgl32.Abs(stray) + chance.between(-0.2, 0.2)
+		color := mix(mix(amber, vec{0.7, 1, 0.15}, ramp(0.35, 0.65, warmth)), turquoise, ramp(0.6, 0.8, warmth))
+		color = mix(color, azure, ramp(0.8, 1.05, warmth))
+		glow := chance.Float32()
+		light := point(center.Add(u), color, lerp(0.015, 0.3, glow*glow*glow), lerp(0.7, 1.5, glow))
+		light.Orbit = scenes.Orbit{U: u, V: v, Rate: chance.between(0.4, 1.1)}
+		if chance.IntN(2) == 0 {
+			light.Orbit.Rate *= -1
+		}
+		s.light(light)
+	}
+}
