@@ -1,14 +1,15 @@
 package lighting
 
 import (
+	"fmt"
+
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
 	"driftview/scenes"
 	"driftview/spirv"
 )
 
-// BatchSize is the most lights that one pass may sum. It keeps a pass short of
-// GPU time-outs, and an invocation within lavapipe's limit on loops.
+// BatchSize is the most lights that one pass should sum, to stay short of GPU time-outs.
 const BatchSize = 32768
 
 // Lists is the light lists of one frame graph.
@@ -79,11 +80,26 @@ func (l *Lists) Features() uint32 {
 
 // Batches cuts the lights into passes of at most size, a multiple of 128. There is always one.
 func (l *Lists) Batches(size int) []spirv.LightBatch {
+	if limit := l.set.device.LoopLimit; limit > 0 {
+		// With subgroups of 4, a light costs nearly two iterations.
+		size = min(size, limit/3/128*128)
+	}
 	batches := make([]spirv.LightBatch, max(gpu.DivCeil(l.set.locals, size), 1))
 	for i := range batches {
 		batches[i] = spirv.LightBatch{FirstWord: uint32(i * size / 32), EndWord: min(uint32((i+1)*size/32), l.grid.Words)}
 	}
 	return batches
+}
+
+// Unbatched is all the lights in one batch, for a pass that cannot be repeated. It
+// is refused where the driver might cut the pass short.
+func (l *Lists) Unbatched() (spirv.LightBatch, error) {
+	device, lights := l.set.device, len(l.set.lights)
+	if most := device.LoopLimit * 9 / 10; most > 0 && lights > most {
+		return spirv.LightBatch{}, fmt.Errorf("%s can light blended surfaces, or use forward shading, with at most %d lights, and the scene has %d: use a GPU or Mesa 26",
+			device.Driver, most, lights)
+	}
+	return spirv.LightBatch{EndWord: l.grid.Words}, nil
 }
 
 // SetView readies the lists for the next frame.

@@ -33,6 +33,7 @@ type frameBuilder struct {
 	// shadeBindings and features are those of frame/shade.glsl.
 	shadeBindings framegraph.Bindings
 	features      uint32
+	allLights     spirv.LightBatch
 }
 
 func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
@@ -62,9 +63,15 @@ func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
 	return g, nil
 }
 
-func (b *frameBuilder) addMeshes() error {
+func (b *frameBuilder) addMeshes() (err error) {
 	if err := b.addLights(); err != nil {
 		return err
+	}
+	blended := b.renderer.meshes.Has(meshes.Blended)
+	if blended || b.config.Shading == ForwardShading {
+		if b.allLights, err = b.lists.Unbatched(); err != nil {
+			return err
+		}
 	}
 	b.depth = b.graph.Image("depth", gpu.Depth32, b.width, b.height)
 	b.color = b.graph.Image("mesh colour", gpu.RGBA16F, b.width, b.height)
@@ -79,25 +86,11 @@ func (b *frameBuilder) addMeshes() error {
 		b.graph.Stage(StageShading)
 		b.addDeferredShading(gbuffer)
 	}
-	blended := b.renderer.meshes.Has(meshes.Blended)
 	if blended {
 		pass, purpose := b.forwardPass(meshes.Blended)
 		pass.Name, pass.Targets = "blended meshes", []framegraph.Target{{Image: b.color}, {Image: b.depth}}
 		pass.State.Depth, pass.State.Blend = gpu.TestDepth, gpu.Over
 		b.addMeshPass(pass, meshes.Blended, purpose)
-	}
-	if blended || b.config.Shading == ForwardShading {
-		return b.checkUnbatched()
-	}
-	return nil
-}
-
-// checkUnbatched refuses a mesh pass that the driver might cut short: it cannot go in batches.
-func (b *frameBuilder) checkUnbatched() error {
-	device, lights := b.renderer.Device(), len(b.renderer.lights.Lights())
-	if most := device.LoopLimit * 9 / 10; most > 0 && lights > most {
-		return fmt.Errorf("%s cannot shade blended surfaces, or with forward shading, under more than %d lights, and the scene has %d: use a GPU or Mesa 26",
-			device.Driver, most, lights)
 	}
 	return nil
 }
@@ -172,7 +165,7 @@ func (*frameBuilder) gbufferPass(layer meshes.Layer) (framegraph.Raster, meshes.
 func (b *frameBuilder) forwardPass(layer meshes.Layer) (framegraph.Raster, meshes.Purpose) {
 	return framegraph.Raster{
 		Shaders: []string{"frame/forward.frag"}, Constants: []uint32{b.features, uint32(layer), uint32(b.config.Show)},
-		Bind: b.shadeBindings, Push: gpu.Bytes(b.lists.Batches(lighting.MaxLights)),
+		Bind: b.shadeBindings, Push: gpu.BytesOf(&b.allLights),
 		State: gpu.RasterState{Depth: gpu.MatchDepth},
 	}, meshes.ForColor
 }

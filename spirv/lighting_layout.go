@@ -18,8 +18,8 @@ const LightSlices = 24
 // The first three slabs span the whole view in X, Y and Z. Those of the columns,
 // the rows and the slices follow.
 const LightViewSlabs = 3
-const LightSlabsPerGroup = 128
-const LightTilesPerGroup = 64
+const LightSlabsPerGroup = 64
+const LightTilesPerGroup = 8
 
 // Margins that keep culling on the safe side of rounding.
 const LightReachMargin = 1e-3    // of a light's range, and of a slice's depth

@@ -8,14 +8,22 @@ import (
 	"driftview/internal/gpu"
 )
 
+// Options turns synchronisation validation on. DRIFTVIEW_TEST_DEVICE chooses the device as --device does.
+func Options() gpu.Options {
+	return gpu.Options{Device: os.Getenv("DRIFTVIEW_TEST_DEVICE"), Validate: true}
+}
+
 // Open returns a device with synchronisation validation on, which is closed when
 // the test ends. The test fails if there is no driver, if the layer reports
-// anything, or if GPU memory is left unreleased. DRIFTVIEW_TEST_DEVICE chooses
-// the device as --device does. Benchmarks run without validation.
+// anything, or if GPU memory is left unreleased.
+// Benchmarks run without validation.
 func Open(tb testing.TB) *gpu.Device {
 	tb.Helper()
-	_, isBenchmark := tb.(*testing.B)
-	device, err := gpu.Open(gpu.Options{Device: os.Getenv("DRIFTVIEW_TEST_DEVICE"), Validate: !isBenchmark})
+	options := Options()
+	if _, isBenchmark := tb.(*testing.B); isBenchmark {
+		options.Validate = false
+	}
+	device, err := gpu.Open(options)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -4,7 +4,7 @@
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_vote : require
 
-#define WALK_TOGETHER
+#define WALK_TOGETHER (ShadeGroupWidth * ShadeGroupHeight)
 #include "frame/deferred.glsl"
 
 layout(local_size_x = ShadeGroupWidth * ShadeGroupHeight) in;

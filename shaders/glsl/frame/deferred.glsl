@@ -12,6 +12,7 @@ uniform sampler2D earlierSum;
 vec4 shadePixel(uvec2 pixel) {
     ivec2 texel = min(ivec2(pixel), ivec2(camera.size) - 1);
     float depth = texelFetch(depthBuffer, texel, 0).r;
+    uvec4 words = texelFetch(gbuffer, texel, 0);
     bool empty = depth == EmptyDepth;
 #ifdef WALK_TOGETHER
     if (subgroupAll(empty)) {
@@ -20,7 +21,7 @@ vec4 shadePixel(uvec2 pixel) {
 #endif
         return vec4(0);
     }
-    Surface surface = unpackSurface(texelFetch(gbuffer, texel, 0));
+    Surface surface = unpackSurface(words);
     Site site = locate(uvec2(texel), depth, surface);
     vec3 direct = batch.firstWord == 0 ? vec3(0) : texelFetch(earlierSum, texel, 0).rgb;
     if (empty) {

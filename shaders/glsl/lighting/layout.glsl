@@ -17,8 +17,8 @@ const uint LightSlices = 24;
 // The first three slabs span the whole view in X, Y and Z. Those of the columns,
 // the rows and the slices follow.
 const uint LightViewSlabs = 3;
-const uint LightSlabsPerGroup = 128;
-const uint LightTilesPerGroup = 64;
+const uint LightSlabsPerGroup = 64;
+const uint LightTilesPerGroup = 8;
 
 // Margins that keep culling on the safe side of rounding.
 const float LightReachMargin = 1e-3;    // of a light's range, and of a slice's depth

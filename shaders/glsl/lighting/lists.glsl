@@ -24,11 +24,11 @@ uint listLength(uvec2 pixel, float z) {
         return tiles[tileRecord(pixel >> LightTileShift)];
     }
     uvec3 slabs = cellSlabs(pixel, z);
-    ivec4 counts = ivec4(0);
+    uint count = 0;
     for (uint word = 0; word < grid.words; word += 4) {
-        counts += bitCount(cellWords(slabs, word));
+        count += countLights(cellWords(slabs, word));
     }
-    return counts.x + counts.y + counts.z + counts.w;
+    return count;
 }
 
 #ifdef WALK_TOGETHER
@@ -37,13 +37,13 @@ uint listLength(uvec2 pixel, float z) {
 void addCellLights(inout vec3 sum, Receiver r, uvec3 slabs) {
     for (uint word = batch.firstWord; word < batch.endWord; word += 4) {
         for (uvec4 bits = cellWords(slabs, word); bits != uvec4(0);) {
-            addLocalLight(sum, r, 32 * word + takeLowest(bits));
+            addLightInRange(sum, r, 32 * word + takeLowest(bits));
         }
     }
 }
 #endif
 
-// With WALK_TOGETHER the whole subgroup must call this, with pixels of one tile.
+// Where WALK_TOGETHER is the size of the workgroup, the whole subgroup must call this, with pixels of one tile.
 void addDirectLight(inout vec3 sum, Receiver r, uvec2 pixel, float z) {
     bool first = batch.firstWord == 0;
     if (first) {
@@ -57,7 +57,7 @@ void addDirectLight(inout vec3 sum, Receiver r, uvec2 pixel, float z) {
     } else if (first) {
         uint record = tileRecord(pixel >> LightTileShift), count = tiles[record];
         for (uint i = 1; i <= count; i++) {
-            addLocalLight(sum, r, tiles[record + i]);
+            addLightInRange(sum, r, tiles[record + i]);
         }
     }
 }

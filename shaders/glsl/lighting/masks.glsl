@@ -14,6 +14,11 @@ uvec4 cellWords(uvec3 slabs, uint word) {
     return masks[at.x] & masks[at.y] & masks[at.z];
 }
 
+uint countLights(uvec4 bits) {
+    ivec4 counts = bitCount(bits);
+    return counts.x + counts.y + counts.z + counts.w;
+}
+
 // Removes the lowest set bit of a mask that is not empty, and returns its index.
 uint takeLowest(inout uint bits) {
     uint index = findLSB(bits);

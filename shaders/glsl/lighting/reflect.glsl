@@ -1,7 +1,7 @@
 // What one light adds at one surface point: glTF's falloff and BRDF.
 //
 // Every lighting mode must give the same bits, so the arithmetic is precise and
-// spells out its fused multiply-adds, and a light that cannot reach adds nothing.
+// spells out its fused multiply-adds, and a light that cannot reach adds exactly zero.
 #ifndef LIGHTING_REFLECT
 #define LIGHTING_REFLECT
 
@@ -80,35 +80,65 @@ vec3 patternOf(uint id, vec3 fromLight) {
     return pattern;
 }
 
-void addLocalLight(inout vec3 sum, Receiver r, uint id) {
-    precise vec3 toLight = lights[id].position - r.position;
-    precise float distance2 = max(preciseDot(toLight, toLight), 1e-20);
-    precise float spent = distance2 * lights[id].inverseRangeSquared;
-    if (spent >= 1.0) {
-        return;
-    }
+// Emitter is the part of a Light that every point and spot light needs.
+struct Emitter {
+    vec4 sphere; // position, inverseRangeSquared
+    vec4 color;  // intensity, coneScale
+    vec4 cone;   // direction, coneOffset
+};
+
+Emitter emitterOf(uint id) {
+    return Emitter(vec4(lights[id].position, lights[id].inverseRangeSquared), vec4(lights[id].intensity, lights[id].coneScale),
+                   vec4(lights[id].direction, lights[id].coneOffset));
+}
+
+// The square of the distance over the square of the range.
+float rangeSpent(vec4 sphere, vec3 position, out vec3 toLight, out float distance2) {
+    precise vec3 offset = sphere.xyz - position;
+    precise float squared = fma(offset.x, offset.x, fma(offset.y, offset.y, fma(offset.z, offset.z, 1e-20)));
+    precise float spent = squared * sphere.w;
+    toLight = offset;
+    distance2 = squared;
+    return spent;
+}
+
+bool inRange(vec4 sphere, vec3 position) {
+    vec3 toLight;
+    float distance2;
+    return rangeSpent(sphere, position, toLight, distance2) < 1.0;
+}
+
+// This has no early way out for a light that misses, since the branch costs more
+// than it saves on a list that is mostly hits. Callers with other lists ask inRange.
+void addLocalLight(inout vec3 sum, Receiver r, Emitter light, uint id) {
+    vec3 toLight;
+    float distance2, spent = rangeSpent(light.sphere, r.position, toLight, distance2);
     precise float nearness = inversesqrt(distance2);
-    precise float toNormal = preciseDot(r.normal, toLight) * nearness;
-    precise float offAxis = -preciseDot(lights[id].direction, toLight) * nearness;
-    precise float cone = clamp(fma(offAxis, lights[id].coneScale, lights[id].coneOffset), 0.0, 1.0);
-    if (cone * toNormal <= 0.0) {
-        return;
-    }
-    precise vec3 color = lights[id].intensity;
-    precise float alpha = r.alpha, falloff = nearness;
-    if (HasFixtures) {
+    precise float toNormal = clamp(preciseDot(r.normal, toLight) * nearness, 0.0, 1.0);
+    precise float offAxis = -preciseDot(light.cone.xyz, toLight) * nearness;
+    precise float falloff = nearness * clamp(fma(offAxis, light.color.w, light.cone.w), 0.0, 1.0);
+    precise float lux = clamp(fma(spent, -spent, 1.0), 0.0, 1.0) * toNormal * (falloff * falloff);
+    precise vec3 color = light.color.rgb;
+    precise float alpha = r.alpha;
+    if (HasFixtures && lux > 0.0) {
+        precise float size = lights[id].radius * nearness;
         color *= patternOf(id, toLight * -nearness);
         // A sphere blurs the reflected ray by its angular radius, and the halfway vector by half of that.
-        alpha = min(1.0, fma(0.5 * lights[id].radius, nearness, alpha));
-        falloff /= max(1.0, lights[id].radius * nearness);
+        alpha = min(1.0, fma(size, 0.5, alpha));
+        lux /= max(1.0, size * size);
     }
-    falloff *= cone;
-    precise float lux = fma(spent, -spent, 1.0) * toNormal * (falloff * falloff);
-    if (HasShadows && lights[id].shadow != 0) {
+    if (HasShadows && lux > 0.0 && lights[id].shadow != 0) {
         lux *= shadowOf(lights[id].shadow, r, -toLight);
     }
     precise float toEye = preciseDot(r.toEye, toLight) * nearness;
     addReflection(sum, r, color, lux, toNormal, toEye, alpha);
+}
+
+void addLightInRange(inout vec3 sum, Receiver r, uint id) {
+    Emitter light = emitterOf(id);
+    if (inRange(light.sphere, r.position)) {
+        addLocalLight(sum, r, light, id);
+    }
 }
 
 void addDirectionalLights(inout vec3 sum, Receiver r) {

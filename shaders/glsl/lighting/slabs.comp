@@ -1,16 +1,20 @@
 #version 460
-// Marks the lights that touch each slab. A workgroup takes 32 lights, and a
-// thread writes their word of one slab's mask.
+// Marks the lights that touch each slab. A workgroup takes 32 lights, and writes
+// their word in the masks of a run of slabs.
 
 #include "lighting/grid.glsl"
 
-layout(local_size_x = LightSlabsPerGroup) in;
+// Sharing a word among threads shortens the pass, which is all latency.
+const uint ThreadsPerWord = 4;
+
+layout(local_size_x = LightSlabsPerGroup, local_size_y = ThreadsPerWord) in;
 layout(std430) writeonly buffer Masks { uint masks[]; };
 
 // In camera space: the position and range, the direction and outer cosine, the outer sine and slack.
 shared vec4 spheres[32];
 shared vec4 cones[32];
 shared vec2 margins[32];
+shared uint words[LightSlabsPerGroup];
 
 void stageLight(uint slot, uint id) {
     Light light = lights[id];
@@ -58,22 +62,28 @@ bool reachesPast(vec4 plane, vec4 sphere, vec4 cone, vec2 margin) {
 }
 
 void main() {
-    uint word = gl_WorkGroupID.x, slab = gl_WorkGroupID.y * LightSlabsPerGroup + gl_LocalInvocationIndex;
+    uint word = gl_WorkGroupID.x, slot = gl_LocalInvocationID.x, slab = gl_WorkGroupID.y * LightSlabsPerGroup + slot;
     uint count = min(32, grid.localLights - min(grid.localLights, 32 * word));
-    if (gl_LocalInvocationIndex < count) {
-        stageLight(gl_LocalInvocationIndex, 32 * word + gl_LocalInvocationIndex);
-    }
-    barrier();
-    if (slab >= sliceSlab(grid.slices)) {
-        return;
+    bool leader = gl_LocalInvocationID.y == 0;
+    if (leader) {
+        words[slot] = 0;
+        if (slot < count) {
+            stageLight(slot, 32 * word + slot);
+        }
     }
     vec4 low, high;
     slabPlanes(slab, low, high);
+    barrier();
+
     uint mask = 0;
-    for (uint i = 0; i < count; i++) {
+    for (uint i = gl_LocalInvocationID.y; i < count; i += ThreadsPerWord) {
         bool above = reachesPast(low, spheres[i], cones[i], margins[i]);
         bool below = reachesPast(high, spheres[i], cones[i], margins[i]);
         mask |= uint(above && below) << i;
     }
-    masks[slab * grid.words + word] = mask;
+    atomicOr(words[slot], mask);
+    barrier();
+    if (leader && slab < sliceSlab(grid.slices)) {
+        masks[slab * grid.words + word] = words[slot];
+    }
 }

@@ -1,64 +1,109 @@
-// A subgroup walks its cells' masks together: each lane reads other words, so
-// that empty ones cost almost nothing. In clustered mode each lane then tests
-// one light of a word against the box around the subgroup's surface points, and
-// only the lights that reach the box are shaded.
+// A subgroup walks its cells' masks together:
+//
+//  1. Each lane reads another word, so that empty words cost almost nothing.
+//  2. For each word that has lights, each lane fetches one. In clustered mode it
+//     keeps the light only if it reaches the box around the subgroup's points.
+//  3. The lights that are kept queue up in shared memory, and every lane shades
+//     its own point with all of them in one tight loop.
 
 layout(std430) readonly buffer MaskWords { uint maskWords[]; };
+
+// Each subgroup has its own part of the queue, with two places a lane.
+shared Emitter queue[2 * WALK_TOGETHER];
+shared uint queuedIds[2 * WALK_TOGETHER];
 
 struct Patch {
     vec3 low;
     vec3 high;
+    vec3 center;
+    float radius;
 };
 
-bool reachesPatch(uint id, Patch box) {
-    vec3 position = lights[id].position;
-    vec3 gap = position - clamp(position, box.low, box.high);
-    bool inRange = dot(gap, gap) * lights[id].inverseRangeSquared < 1.0 + LightReachMargin;
-
-    // The cone is tested against the box's bounding sphere.
-    vec3 halfSize = 0.5 * (box.high - box.low), toCenter = box.low - position + halfSize;
-    float along = dot(toCenter, lights[id].direction), distance2 = dot(toCenter, toCenter);
-    float radius = length(halfSize) + LightReachMargin * sqrt(distance2);
-    float cosine = outerCosine(lights[id].coneScale, lights[id].coneOffset);
-    float outside = cosine * sqrt(max(0.0, distance2 - along * along)) - sineOf(cosine) * along;
-    return inRange && (cosine == -1.0 || outside <= radius && along >= -radius);
+Patch patchAround(vec3 position, bool present) {
+    // A lane without a surface borrows the position of one that has.
+    uint lender = subgroupBallotFindLSB(subgroupBallot(present));
+    position = subgroupShuffle(position, present ? gl_SubgroupInvocationID : lender);
+    vec3 low = subgroupMin(position), high = subgroupMax(position), center = 0.5 * (low + high);
+    return Patch(low, high, center, length(max(high - center, center - low)));
 }
 
-uint keepReaching(uint bits, uint firstId, Patch box) {
-    uint kept = 0;
-    for (uint first = 0; first < 32 && bits >> first != 0; first += gl_SubgroupSize) {
-        uint bit = first + gl_SubgroupInvocationID;
-        kept |= subgroupBallot(bit < 32 && (bits >> bit & 1) != 0 && reachesPatch(firstId + bit, box)).x << first;
+bool reachesPatch(Emitter light, Patch box) {
+    vec3 gap = light.sphere.xyz - clamp(light.sphere.xyz, box.low, box.high);
+    bool near = dot(gap, gap) * light.sphere.w < 1.0 + LightReachMargin;
+
+    // The cone is tested against the box's bounding sphere.
+    vec3 toCenter = box.center - light.sphere.xyz;
+    float along = dot(toCenter, light.cone.xyz), distance2 = dot(toCenter, toCenter);
+    float radius = box.radius + LightReachMargin * (box.radius + sqrt(distance2));
+    float cosine = outerCosine(light.color.w, light.cone.w);
+    float outside = cosine * sqrt(max(0.0, distance2 - along * along)) - sineOf(cosine) * along;
+    return near && (cosine == -1.0 || outside <= radius && along >= -radius);
+}
+
+void addQueuedLights(inout vec3 sum, Receiver r, uint first, uint end) {
+    subgroupBarrier();
+    if (grid.mode == LightModeClustered) {
+        for (uint i = first; i < end; i++) {
+            addLocalLight(sum, r, queue[i], queuedIds[i]);
+        }
+    } else {
+        for (uint i = first; i < end; i++) {
+            if (inRange(queue[i].sphere, r.position)) {
+                addLocalLight(sum, r, queue[i], queuedIds[i]);
+            }
+        }
     }
-    return kept;
+    subgroupBarrier();
 }
 
 void addCellLights(inout vec3 sum, Receiver r, uvec3 slabs) {
+    uint lane = gl_SubgroupInvocationID, lanes = min(gl_SubgroupSize, 32);
     bool present = r.normal != vec3(0), clustered = grid.mode == LightModeClustered;
-    uint nearSlab = subgroupMin(present ? slabs.z : ~0u), farSlab = subgroupMax(present ? slabs.z : 0);
-    Patch box;
-    if (clustered) {
-        box.low = subgroupMin(present ? r.position : vec3(LightEndless));
-        box.high = subgroupMax(present ? r.position : vec3(-LightEndless));
-    }
-    uint lanes = min(gl_SubgroupSize, 32);
-    for (uint firstWord = batch.firstWord; firstWord < batch.endWord; firstWord += lanes) {
-        uint word = firstWord + gl_SubgroupInvocationID, mine = 0;
-        if (gl_SubgroupInvocationID < lanes && word < batch.endWord) {
-            for (uint slab = nearSlab; slab <= farSlab; slab++) {
-                mine |= maskWords[slab * grid.words + word];
+    uint slices = subgroupOr(present ? 1u << (slabs.z - (clustered ? sliceSlab(0) : ViewSlabs.z)) : 0);
+    Patch box = patchAround(r.position, present);
+
+    // The walk stands at the lowest of bits, in the word of the lowest busy lane.
+    uint nextWord = batch.firstWord, mine = 0, busy = 0, bits = 0, firstId = 0;
+    uint queueStart = 2 * gl_SubgroupSize * gl_SubgroupID;
+    bool more = true;
+    while (more) {
+        uint queueEnd = queueStart;
+        while (queueEnd - queueStart <= gl_SubgroupSize) {
+            while ((bits | busy) == 0 && nextWord < batch.endWord) {
+                uint word = nextWord + lane;
+                mine = 0;
+                if (lane < lanes && word < batch.endWord) {
+                    uint across = maskWords[slabs.x * grid.words + word] & maskWords[slabs.y * grid.words + word];
+                    for (uint left = slices; left != 0;) {
+                        mine |= maskWords[((clustered ? sliceSlab(0) : ViewSlabs.z) + takeLowest(left)) * grid.words + word];
+                    }
+                    mine &= across;
+                }
+                busy = subgroupBallot(mine != 0).x;
+                nextWord += lanes;
             }
-            mine &= maskWords[slabs.x * grid.words + word] & maskWords[slabs.y * grid.words + word];
+            more = (bits | busy) != 0;
+            if (!more) {
+                break;
+            }
+            if (bits == 0) {
+                uint source = takeLowest(busy);
+                bits = subgroupShuffle(mine, source);
+                firstId = 32 * (nextWord - lanes + source);
+            }
+            bool keep = lane < 32 && (bits >> lane & 1) != 0;
+            Emitter light = emitterOf(min(firstId + lane, grid.localLights - 1));
+            keep = keep && (!clustered || reachesPatch(light, box));
+            uvec4 kept = subgroupBallot(keep);
+            if (keep) {
+                uint at = queueEnd + subgroupBallotExclusiveBitCount(kept);
+                queue[at] = light;
+                queuedIds[at] = firstId + lane;
+            }
+            queueEnd += bitCount(kept.x);
+            bits = lanes == 32 ? 0 : bits >> lanes;
+            firstId += lanes;
         }
-        for (uint busy = subgroupBallot(mine != 0).x; busy != 0;) {
-            uint lane = takeLowest(busy), firstId = 32 * (firstWord + lane);
-            uint bits = subgroupShuffle(mine, lane);
-            if (clustered) {
-                bits = keepReaching(bits, firstId, box);
-            }
-            while (bits != 0) {
-                addLocalLight(sum, r, firstId + takeLowest(bits));
-            }
-        }
+        addQueuedLights(sum, r, queueStart, queueEnd);
     }
 }
