@@ -30,7 +30,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		// cobra has parsed the arguments by now, so later errors are not its own.
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(renderCommand(), benchCommand(), infoCommand(), devicesCommand())
+	root.AddCommand(renderCommand(), compareCommand(), benchCommand(), infoCommand(), devicesCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
