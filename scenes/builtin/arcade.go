@@ -24,24 +24,32 @@ var (
 // arcades is two storeys of bays round the court, with a gap for the gateway and a tower at each corner.
 func (k *kit) arcades() *set {
 	s, bay, pier, tower := &set{}, k.bay(), k.pier(), k.tower()
-	pendant := point(vec{}, mix(amber, ivory, 0.1), 9, 4.6)
-	key := shadowed(point(vec{}, pendant.Color, 13, 26))
+	color := mix(amber, ivory, 0.1)
+	// The pendants of a few key bays reach across the court, and cast the columns' shadows.
+	key := shadowed(point(vec{}, color, 14, 22))
 	key.Radius = 0.3
-	pendants := map[bool]*set{false: k.pendant(pendant), true: k.pendant(key)}
-	// The pendants of the key bays reach across the court, and cast the columns' shadows.
+	plainPendant, keyPendant := k.pendant(point(vec{}, color, 9, 4.2)), k.pendant(key)
 	wing := func(frame mgl32.Mat4, bays int, keyBays ...int) {
 		for i := range bays + 1 {
 			left := frame.Mul4(at(bayWidth*(float32(i)-float32(bays)/2), 0, 0))
 			s.stamp(pier, left)
-			if i < bays {
-				s.stamp(bay, left.Mul4(at(bayWidth/2.0, 0, 0)))
-				s.stamp(pendants[slices.Contains(keyBays, i)], left.Mul4(at(bayWidth/2.0, 2.9, -1.3)))
+			if i == bays {
+				break
 			}
+			if i > 0 {
+				s.stamp(uplights(), left)
+			}
+			pendant := plainPendant
+			if slices.Contains(keyBays, i) {
+				pendant = keyPendant
+			}
+			s.stamp(bay, left.Mul4(at(bayWidth/2.0, 0, 0)))
+			s.stamp(pendant, left.Mul4(at(bayWidth/2.0, 2.9, -1.3)))
 		}
 	}
 	wing(turned(0.5).Mul4(at(0, 0, -halfLength)), baysAcross)
 	for _, side := range []float32{-1, 1} {
-		wing(turned(side/4).Mul4(at(0, 0, -halfWidth)), baysAlong, 2, 4, 6)
+		wing(turned(side/4).Mul4(at(0, 0, -halfWidth)), baysAlong, 2, 6)
 		wing(at(side*(halfWidth-bayWidth), 0, -halfLength), 2, 0, 1)
 		for _, end := range []float32{-1, 1} {
 			s.stamp(tower, at(side*(halfWidth+bayDepth/2.0), 0, end*(halfLength+bayDepth/2.0)))
@@ -67,11 +75,11 @@ func (k *kit) bay() *set {
 	}
 	baluster := lathe(5, outline{{0.035, 0}, {0.065, 0.22}, {0.025, 0.55}, {0.04, 0.8}})
 	for i := range 12 {
-		trim = append(trim, moved(baluster, at(w*(texelCenter(i, 12)-0.5), gallery, 0)))
+		trim = append(trim, moved(baluster, at(w*(cellCenter(i, 12)-0.5), gallery, 0)))
 	}
 	merlon := arch{span: 0.42, spring: 0.14, steps: 2}.panel(-0.03, 0.13)
 	for i := range 6 {
-		x := w * (texelCenter(i, 6) - 0.5)
+		x := w * (cellCenter(i, 6) - 0.5)
 		trim = append(trim, moved(merlon, at(x, eaves+0.5, 0)), moved(slab(0.12, eaves-0.16, eaves, 0.17, 0.6), at(x, 0, 0)))
 	}
 	s.place(shapes.Merge(trim...), k.marble, inPlace)
@@ -93,18 +101,22 @@ func (k *kit) galleryArch() *set {
 	return s
 }
 
-// pier is what stands between two bays: a column, its uplights and an arch across the walk.
+// pier is what stands between two bays: a column, and an arch across the walk.
 func (k *kit) pier() *set {
 	s := &set{}
 	s.place(column(0.62, lowerArch.spring, 14), k.marble, inPlace)
 	across := at(0, 0, -bayDepth/2.0).Mul4(turned(0.25))
 	s.place(masonry(lowerArch.wall(bayDepth, gallery-0.3, -0.2, 0.2)), k.stone, across)
 	s.place(masonry(slab(0.4, 0, lowerArch.spring, -bayDepth, 0.3-bayDepth)), k.stone, inPlace)
-	s.light(
-		beam(point(vec{0, 0.05, 0.85}, mix(amber, ivory, 0.5), 7, 3.4), vec{0, 1, -0.45}, 30),
-		beam(point(vec{0, lowerArch.spring - 0.2, 0.95}, amber, 6, 2.8), vec{0, 1, -0.35}, 45),
-	)
 	return s
+}
+
+// uplights graze a column, and the spandrel above it.
+func uplights() *set {
+	return &set{lights: []scenes.Light{
+		beam(point(vec{0, 0.05, 0.85}, mix(amber, ivory, 0.5), 7, 3), vec{0, 1, -0.45}, 30),
+		beam(point(vec{0, lowerArch.spring - 0.2, 0.95}, amber, 6, 2.7), vec{0, 1, -0.35}, 45),
+	}}
 }
 
 // pendant is a lantern on a chain.

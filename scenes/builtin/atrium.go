@@ -1,8 +1,6 @@
 package builtin
 
-import (
-	"driftview/scenes"
-)
+import "driftview/scenes"
 
 // The court is centred on the origin, with the gateway at −Z.
 const (
@@ -19,7 +17,7 @@ const (
 // kit is the materials and lamps that the atrium's parts share.
 type kit struct {
 	lamps
-	stone, marble, plaster, tile, iron, window *scenes.Material
+	stone, marble, slate, plaster, tile, iron, window *scenes.Material
 }
 
 func newKit() *kit {
@@ -28,6 +26,7 @@ func newKit() *kit {
 		stone:   textured(256, bayWidth, ashlar),
 		tile:    textured(64, 0.56, faience),
 		marble:  plain(vec{0.66, 0.6, 0.52}, 0.45),
+		slate:   plain(vec{0.3, 0.27, 0.25}, 0.3),
 		plaster: plain(vec{0.62, 0.45, 0.32}, 0.9),
 		iron:    plain(vec{0.02, 0.02, 0.02}, 0.7),
 		window:  glowing(mix(amber, ivory, 0.05).Mul(0.9)),
@@ -42,9 +41,9 @@ func atrium() *scenes.Scene {
 	s.stamp(k.arcades(), at(0, terrace, 0))
 	s.stamp(k.gateway(), at(0, terrace, -halfLength))
 	s.stamp(k.court(), inPlace)
-	s.stamp(cherryTree(), at(treeSpot.Elem()))
 	s.sky(skyRadius, dusk)
 	s.stars(0.95*skyRadius, 2500)
+	s.stamp(cherryTree(), at(treeSpot.Elem()))
 	s.light(scenes.Light{
 		Name: "moon", Kind: scenes.DirectionalLight, Direction: vec{0.55, -0.7, -0.3}.Normalize(), Color: moonlight, Intensity: 0.42,
 	})
@@ -53,7 +52,7 @@ func atrium() *scenes.Scene {
 	scene.Environment = environment(courtAmbience)
 	scene.Cameras = []scenes.Camera{
 		camera("court", vec{-2.7, 1.9, 12.2}, vec{2, 4.5, -10}, 56),
-		camera("arcade", vec{-12.6, 1.9, 7.9}, vec{0, 3.9, -1.5}, 58),
+		camera("blossom", vec{7.2, 1.6, 10.5}, vec{0.5, 4.6, -8}, 58),
 		camera("gallery", vec{-8, 6.6, 12.5}, vec{1.5, 4.6, -6}, 60),
 	}
 	return scene

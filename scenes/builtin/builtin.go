@@ -1,4 +1,13 @@
 // Package builtin makes the scenes that `builtin:NAME` opens.
+//
+// The atrium shows meshes, splats and many lights together, and the fireflies
+// show moving lights. Both come from code and fixed seeds alone.
+//
+// A scene grows from small sets, such as a lamp or one bay of an arcade, that
+// hold meshes, lights and splats and are stamped into larger sets. Copies share
+// their meshes. Since every light in reach costs time at each pixel, most have
+// a short range and no shadow; the few with a long range cast the shadows and
+// draw the streaks on wet ground.
 package builtin
 
 import (

@@ -1,8 +1,6 @@
 package builtin
 
-import (
-	"driftview/scenes/shapes"
-)
+import "driftview/scenes/shapes"
 
 const (
 	poolWidth = 6.4
@@ -17,7 +15,7 @@ var treeSpot = vec{6.2, 0.45, 0.2}
 // court is the ground and what stands on it or hangs over it.
 func (k *kit) court() *set {
 	s := &set{}
-	s.place(masonry(plinth(2*(halfLength+bayDepth), -0.2, 0)), textured(512, 4, paving), inPlace)
+	s.place(masonry(plinth(2*(halfLength+bayDepth), -0.2, 0)), textured(320, 4, paving), inPlace)
 	ends, sides := k.steps(baysAcross), k.steps(baysAlong)
 	for _, turns := range []float32{0, 0.5} {
 		s.stamp(ends, turned(turns).Mul4(at(0, 0, -halfLength)))
@@ -25,10 +23,10 @@ func (k *kit) court() *set {
 	}
 	s.stamp(k.pool(), inPlace)
 	s.stamp(k.planter(), at(treeSpot[0], 0, treeSpot[2]))
-	brazier := k.brazier()
-	s.row(brazier, vec{-5.2, 0, -10}, vec{-5.2, 0, 8}, 4)
-	s.stamp(brazier, at(5.2, 0, 5.75))
-	s.stamp(brazier, at(5.2, 0, -7.75))
+	floorLamp := k.floorLamp()
+	s.row(floorLamp, vec{-5.2, 0, -10}, vec{-5.2, 0, 8}, 4)
+	s.stamp(floorLamp, at(5.2, 0, 5.75))
+	s.stamp(floorLamp, at(5.2, 0, -7.75))
 	// The strings fan out from the minarets, which leaves the gateway clear and leads the eye to it.
 	for _, side := range []float32{-1, 1} {
 		minaret := vec{side * (gateWidth/2.0 + 0.3), terrace + gateHeight, 0.8 - halfLength}
@@ -39,8 +37,8 @@ func (k *kit) court() *set {
 	return s
 }
 
-// brazier is a standing lantern of pierced brass, which throws a rosette on the paving.
-func (k *kit) brazier() *set {
+// floorLamp is a standing lantern of pierced brass, which throws a rosette on the paving.
+func (k *kit) floorLamp() *set {
 	const flame = 0.8
 	light := point(vec{}, mix(amber, ivory, 0.25), 7, 3.2)
 	light.Profile, light.Azimuth = pierced(), vec{1, 0, 0}
@@ -67,7 +65,7 @@ func (k *kit) steps(bays int) *set {
 			s.row(k.candle, vec{-length/2 + front, top, front - 0.15}, vec{length/2 - front, top, front - 0.15}, 3*bays+i)
 		}
 	}
-	s.place(shapes.Merge(treads...), plain(vec{0.3, 0.27, 0.25}, 0.3), inPlace)
+	s.place(shapes.Merge(treads...), k.slate, inPlace)
 	return s
 }
 
@@ -79,16 +77,16 @@ func (k *kit) pool() *set {
 	s.place(masonry(slab(poolWidth, 0, kerb/2, poolFar, poolNear)), water, inPlace)
 	side := block(vec{half, 0, poolFar - rim}, vec{half + rim, kerb, poolNear + rim})
 	s.place(shapes.Merge(
-		side, moved(side, at(-poolWidth-rim, 0, 0)),
+		side, moved(side, mirrored),
 		slab(poolWidth, 0, kerb, poolFar-rim, poolFar), slab(poolWidth, 0, kerb, poolNear, poolNear+rim),
-	), plain(vec{0.3, 0.27, 0.25}, 0.3), inPlace)
+	), k.slate, inPlace)
 	for _, x := range []float32{-half - rim/2, half + rim/2} {
 		s.row(k.candle, vec{x, kerb, poolFar}, vec{x, kerb, poolNear}, 18)
 	}
 	chance := newDice(5)
 	const floats = 84
 	for i := range floats {
-		z := lerp(poolFar+0.3, poolNear-0.3, texelCenter(i, floats))
+		z := lerp(poolFar+0.3, poolNear-0.3, cellCenter(i, floats))
 		s.stamp(k.floats[i%len(k.floats)], at(chance.between(0.3-half, half-0.3), kerb/2+0.07, z))
 	}
 	return s

@@ -1,8 +1,6 @@
 package builtin
 
-import (
-	"driftview/scenes/shapes"
-)
+import "driftview/scenes/shapes"
 
 // The gateway faces +Z like a bay, and takes the place of three.
 const (
@@ -12,21 +10,20 @@ const (
 	gateBack   = -3.4
 )
 
-var gateArch = arch{span: 5.6, spring: 6.2, steps: 14}
+var gateArch = arch{span: 5.6, spring: 6.2, steps: 16}
 
 // gateway is a tiled portal with a deep, blue-lit recess, between minarets and before a dome.
 func (k *kit) gateway() *set {
 	s := &set{}
 	const half, frame = gateWidth / 2.0, 0.75
 	jamb := block(vec{gateArch.span / 2, 0, gateBack}, vec{half, gateArch.spring, gateFront})
-	mirror := at(-half-gateArch.span/2, 0, 0)
 	s.place(masonry(
-		jamb, moved(jamb, mirror), gateArch.wall(gateWidth, gateHeight, gateBack, gateFront),
+		jamb, moved(jamb, mirrored), gateArch.wall(gateWidth, gateHeight, gateBack, gateFront),
 		slab(gateWidth, -terrace, gateHeight, gateBack-9, gateBack),
 	), k.stone, inPlace)
 	border := block(vec{half - 0.15 - frame, 0, gateFront}, vec{half - 0.15, 10.5, gateFront + 0.06})
 	s.place(masonry(
-		border, moved(border, at(0.3+frame-gateWidth, 0, 0)), slab(gateWidth-0.3, 10.5, 11.25, gateFront, gateFront+0.06),
+		border, moved(border, mirrored), slab(gateWidth-0.3, 10.5, 11.25, gateFront, gateFront+0.06),
 		arch{span: gateArch.span + 0.1, spring: gateArch.spring, steps: gateArch.steps}.wall(gateWidth-2*frame, 10.5, gateFront, gateFront+0.02),
 		gateArch.panel(gateBack, gateBack+0.02),
 	), k.tile, inPlace)
@@ -53,7 +50,7 @@ func (k *kit) gateway() *set {
 	s.place(shapes.Merge(trim...), k.marble, inPlace)
 	s.place(masonry(windows...), k.window, inPlace)
 
-	for _, p := range (arch{gateArch.span, gateArch.spring, 16}).curve(0.14) {
+	for _, p := range gateArch.curve(0.14) {
 		s.stamp(k.bulb, at(p[0], p[1], gateFront+0.32))
 	}
 	s.row(k.bulb, vec{-half, gateHeight - 0.1, gateFront + 0.33}, vec{half, gateHeight - 0.1, gateFront + 0.33}, 24)
@@ -92,11 +89,13 @@ func (k *kit) minaret() *set {
 
 func (k *kit) dome() *set {
 	const radius, drum, ribs = 4, 2.9, 40
-	s, flood := &set{}, &set{}
+	s, flood, wash := &set{}, &set{}, &set{}
 	s.place(shapes.Merge(lathe(32, outline{{3.7, 0}, {3.7, drum - 0.3}, {3.95, drum - 0.2}, {3.95, drum}, {3.5, drum}})), k.marble, inPlace)
 	s.place(shapes.Merge(lathe(ribs, onion(16))), textured(32, 1.0/ribs, fluting), sized(vec{0, drum, 0}, radius))
 	flood.light(beam(point(vec{}, mix(turquoise, ivory, 0.5), 40, 8), vec{0, 1, -0.6}, 45))
 	s.ring(flood, vec{0, drum - 0.5, radius + 2.2}, 9)
+	wash.light(point(vec{}, amber, 2.5, 2.4))
+	s.ring(wash, vec{0, drum - 1.2, radius + 0.5}, 16)
 	s.ring(k.candle, vec{0, drum, 3.9}, 48)
 	return s
 }

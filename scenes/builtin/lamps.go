@@ -69,8 +69,8 @@ func newLamps() lamps {
 	for _, color := range []vec{amber, coral, ivory, rose, amber, coral} {
 		skin := glowing(color.Mul(2.8))
 		skin.EmissiveTexture = shade
-		l.lanterns = append(l.lanterns, lamp(globe, skin, 0.32, point(vec{}, color, 1, 2.8), 0.22))
-		l.floats = append(l.floats, lamp(globe, skin, 0.17, point(vec{0, 0.05, 0}, color, 0.1, 2), 0.05))
+		l.lanterns = append(l.lanterns, lamp(globe, skin, 0.32, point(vec{}, color, 0.8, 2.2), 0.22))
+		l.floats = append(l.floats, lamp(globe, skin, 0.17, point(vec{0, 0.05, 0}, color, 0.1, 1.6), 0.05))
 	}
 	return l
 }
@@ -78,7 +78,7 @@ func newLamps() lamps {
 // row stamps count copies of part between two points, half a gap in from each.
 func (s *set) row(part *set, from, to vec, count int) {
 	for i := range count {
-		s.stamp(part, at(mix(from, to, (float32(i)+0.5)/float32(count)).Elem()))
+		s.stamp(part, at(mix(from, to, cellCenter(i, count)).Elem()))
 	}
 }
 

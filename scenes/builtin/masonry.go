@@ -166,7 +166,7 @@ func column(width, height float32, segments int) *scenes.Mesh {
 			{0.46 * w, 0.3 * w}, {0.46 * w, 0.42 * w}, {0.33 * w, 0.58 * w}, {0.32 * w, 0.4 * h}, {0.27 * w, h - w},
 			{0.35 * w, h - 0.94*w}, {0.28 * w, h - 0.86*w}, {0.32 * w, h - 0.5*w}, {0.49 * w, h - 0.2*w},
 		}),
-		plinth(1.06*w, h-0.2*w, h),
+		plinth(1.12*w, h-0.2*w, h),
 	)
 }
 

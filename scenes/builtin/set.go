@@ -25,7 +25,8 @@ func (s *set) place(mesh *scenes.Mesh, material *scenes.Material, transform mgl3
 	s.instances = append(s.instances, scenes.Instance{Mesh: mesh, Material: material, Transform: transform})
 }
 
-// stamp adds a copy of part that shares its meshes. Lights and dabs keep their size.
+// stamp adds a copy of part that shares its meshes. Ranges and dabs keep their size,
+// and dabs their facing.
 func (s *set) stamp(part *set, transform mgl32.Mat4) {
 	for _, instance := range part.instances {
 		s.place(instance.Mesh, instance.Material, transform.Mul4(instance.Transform))
@@ -33,6 +34,7 @@ func (s *set) stamp(part *set, transform mgl32.Mat4) {
 	for _, light := range part.lights {
 		s.lights = append(s.lights, light.Transformed(transform))
 	}
+	s.dabs = slices.Grow(s.dabs, len(part.dabs))
 	for _, d := range part.dabs {
 		d.position = mgl32.TransformCoordinate(d.position, transform)
 		s.dabs = append(s.dabs, d)
@@ -57,17 +59,20 @@ func (s *set) scene() *scenes.Scene {
 	}
 	scene := &scenes.Scene{Instances: slices.Concat(batches...), Lights: s.lights}
 	if len(s.dabs) > 0 {
-		scene.Splats = []scenes.SplatObject{{Cloud: cloudOf(s.dabs), Transform: mgl32.Ident4()}}
+		scene.Splats = []scenes.SplatObject{{Cloud: cloudOf(s.dabs), Transform: inPlace}}
 	}
 	return scene
 }
 
 func camera(name string, position, target vec, degrees float32) scenes.Camera {
-	lens := scenes.Camera{Name: name, Position: position, YFov: mgl32.DegToRad(degrees), Aspect: 16.0 / 9, Near: 0.2}
+	lens := scenes.Camera{Name: name, Position: position, YFov: mgl32.DegToRad(degrees), Aspect: 16.0 / 9, Near: 0.5}
 	return lens.Aimed(target.Sub(position), up)
 }
 
-var inPlace = mgl32.Ident4()
+var (
+	inPlace  = mgl32.Ident4()
+	mirrored = mgl32.Scale3D(-1, 1, 1)
+)
 
 func at(x, y, z float32) mgl32.Mat4 { return mgl32.Translate3D(x, y, z) }
 

@@ -51,9 +51,9 @@ func (s *set) stars(distance float32, count int) {
 func environment(radiance func(direction vec) vec) *scenes.Environment {
 	env := &scenes.Environment{Width: 64, Height: 32}
 	for y := range env.Height {
-		polar := math.Pi * texelCenter(y, env.Height)
+		polar := math.Pi * cellCenter(y, env.Height)
 		for x := range env.Width {
-			azimuth := 2 * math.Pi * (texelCenter(x, env.Width) - 0.5)
+			azimuth := 2 * math.Pi * (cellCenter(x, env.Width) - 0.5)
 			env.Radiance = append(env.Radiance, radiance(vec{sin(polar) * sin(azimuth), cos(polar), -sin(polar) * cos(azimuth)}))
 		}
 	}

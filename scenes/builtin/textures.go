@@ -13,10 +13,11 @@ import (
 
 // paint makes a square picture from a function of (u, v) in the unit square.
 func paint(size int, colorAt func(u, v float32) vec) *image.NRGBA {
-	return paintTexels(size, func(x, y int) vec { return colorAt(texelCenter(x, size), texelCenter(y, size)) })
+	return paintTexels(size, func(x, y int) vec { return colorAt(cellCenter(x, size), cellCenter(y, size)) })
 }
 
-func texelCenter(i, size int) float32 { return (float32(i) + 0.5) / float32(size) }
+// cellCenter is the middle of one of the equal parts of the range from 0 to 1.
+func cellCenter(i, size int) float32 { return (float32(i) + 0.5) / float32(size) }
 
 func paintTexels(size int, colorAt func(x, y int) vec) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, size, size))
@@ -42,7 +43,7 @@ func textured(size int, metres float32, pattern func(u, v float32) grain) *scene
 	grains := make([]grain, size*size)
 	parallel.For(size, func(y int) {
 		for x := range size {
-			grains[y*size+x] = pattern(texelCenter(x, size), texelCenter(y, size))
+			grains[y*size+x] = pattern(cellCenter(x, size), cellCenter(y, size))
 		}
 	})
 	bake := func(colorAt func(x, y int) vec) *scenes.Texture {
