@@ -105,20 +105,17 @@ func verdict(entries []*entry) (fastest []string, text string) {
 
 // pictureVerdict sums up the pictures in a sentence.
 func (c *contest) pictureVerdict() string {
-	var broken, different []string
+	var broken []string
 	for _, e := range c.entries {
-		switch {
-		case e.breaksPromise():
+		if e.breaksPromise() {
 			broken = append(broken, e.Name)
-		case !e.samePicture():
-			different = append(different, e.Name)
 		}
 	}
 	switch {
 	case broken != nil:
 		return fmt.Sprintf("FAILED: the picture must not change, and does with %s.", listed(broken))
-	case different != nil:
-		return fmt.Sprintf("The picture changes with %s, as it may.", listed(different))
+	case slices.ContainsFunc(c.entries, func(e *entry) bool { return !e.samePicture() }):
+		return "The pictures differ, as these settings allow."
 	case len(c.entries) > 1:
 		return "The pictures are the same bytes."
 	}
