@@ -24,7 +24,7 @@ func newKit() *kit {
 	k := &kit{
 		lamps:   newLamps(),
 		stone:   textured(256, bayWidth, ashlar),
-		tile:    textured(64, 0.56, faience),
+		tile:    textured(64, bayWidth/5.0, faience),
 		marble:  plain(vec{0.66, 0.6, 0.52}, 0.45),
 		slate:   plain(vec{0.3, 0.27, 0.25}, 0.3),
 		plaster: plain(vec{0.62, 0.45, 0.32}, 0.9),
