@@ -48,20 +48,21 @@ type proxy struct {
 	margin              float32
 }
 
-func newProxy(light *spirv.Light, view scenes.View, margin float32) proxy {
+func newProxy(word *spirv.LightWord, bit int, view scenes.View, margin float32) proxy {
+	sphere, coneScale, cone := mgl32.Vec4(word.Spheres[bit]), word.Colors[bit][3], mgl32.Vec4(word.Cones[bit])
 	p := proxy{
-		position: view.ToCamera(light.Position), direction: view.Rotation.Mul3x1(light.Direction),
+		position: view.ToCamera(sphere.Vec3()), direction: view.Rotation.Mul3x1(cone.Vec3()),
 		reach: spirv.LightEndless, cosine: -1, margin: margin * spirv.LightReachMargin,
 	}
-	if light.InverseRangeSquared > 0 {
-		p.reach = 1 / sqrt(light.InverseRangeSquared)
+	if sphere.W() > 0 {
+		p.reach = 1 / sqrt(sphere.W())
 	}
-	if light.ConeScale > 0 {
-		p.cosine = -light.ConeOffset/light.ConeScale - margin*spirv.LightConeMargin
+	if coneScale > 0 {
+		p.cosine = -cone.W()/coneScale - margin*spirv.LightConeMargin
 		p.sine = sineOf(p.cosine)
 	}
 	for axis := range 3 {
-		p.slack += margin * spirv.LightPositionMargin * (mgl32.Abs(light.Position[axis]) + mgl32.Abs(view.Position[axis]))
+		p.slack += margin * spirv.LightPositionMargin * (mgl32.Abs(sphere[axis]) + mgl32.Abs(view.Position[axis]))
 	}
 	return p
 }
@@ -81,15 +82,15 @@ func (p *proxy) reachesPast(plane *mgl32.Vec4) bool {
 }
 
 // bin fills the table's masks as the shader slabs.comp does.
-func (t *Table) bin(lights []spirv.Light, view scenes.View, margin float32) {
+func (t *Table) bin(lights []spirv.LightWord, view scenes.View, margin float32) {
 	slabs, words := t.grid.planes(view, margin), int(t.grid.Words)
 	// A run of 16 words keeps cores off each other's cache lines.
 	parallel.Runs(words, 16, func(first, end int) {
 		var proxies [32]proxy
 		for word := first; word < end; word++ {
-			group := lights[min(32*word, len(lights)):min(32*word+32, len(lights))]
+			group := min(int(t.grid.LocalLights)-32*word, 32)
 			for i := range group {
-				proxies[i] = newProxy(&group[i], view, margin)
+				proxies[i] = newProxy(&lights[word], i, view, margin)
 			}
 			for index := range slabs {
 				var mask uint32

@@ -32,7 +32,7 @@ func (s *Set) AddPasses(g *framegraph.Graph, scope *gpu.Scope, config Config, wi
 	if l.masks, err = scope.NewBuffer("light masks", l.grid.maskBytes(), gpu.OnDevice); err != nil {
 		return nil, err
 	}
-	masks, lights := g.ImportBuffer("light masks", l.masks), g.ImportBuffer("lights", s.buffer)
+	masks, lights := g.ImportBuffer("light masks", l.masks), g.ImportBuffer("lights", s.wordBuffer)
 	common := framegraph.Bindings{"GridBlock": g.Uniforms("light grid", gpu.BytesOf(&l.grid)), "Masks": masks}
 
 	switch {
@@ -55,12 +55,21 @@ func (s *Set) AddPasses(g *framegraph.Graph, scope *gpu.Scope, config Config, wi
 			Groups: framegraph.Groups{gpu.DivCeil(int(l.grid.Columns), spirv.LightTilesPerGroup), int(l.grid.Rows)},
 		})
 	}
-	l.bindings = common.With(framegraph.Bindings{"Lights": lights, "Tiles": tiles, "Patterns": g.ImportBuffer("light patterns", s.patterns)})
+	l.bindings = common.With(framegraph.Bindings{
+		"Lights": lights, "Tiles": tiles,
+		"Fixtures": g.ImportBuffer("light fixtures", s.fixtureBuffer), "Patterns": g.ImportBuffer("light patterns", s.patternBuffer),
+	})
 	return l, nil
 }
 
-// fastestMode follows the measurements in docs/performance.md.
+// maxTiledLights is where clusters start to repay their fixed cost, in the
+// measurements of docs/performance.md. Forward won nowhere.
+const maxTiledLights = 8
+
 func (s *Set) fastestMode() Mode {
+	if s.locals <= maxTiledLights {
+		return Tiled
+	}
 	return Clustered
 }
 
@@ -71,11 +80,17 @@ func (l *Lists) Mode() Mode { return l.config.Mode }
 func (l *Lists) Bindings() framegraph.Bindings { return l.bindings }
 
 // Features is the part of the shaders' LightFeatures that the lights decide.
-func (l *Lists) Features() uint32 {
+func (l *Lists) Features() (features uint32) {
 	if l.set.hasFixtures {
-		return spirv.LightFeatureFixtures
+		features |= spirv.LightFeatureFixtures
 	}
-	return 0
+	if l.grid.LocalLights > 0 {
+		features |= spirv.LightFeatureLocal
+	}
+	if l.grid.DirectionalLights > 0 {
+		features |= spirv.LightFeatureDirectional
+	}
+	return features
 }
 
 // Batches cuts the lights into passes of at most size, a multiple of 128. There is always one.
@@ -107,7 +122,7 @@ func (l *Lists) SetView(view scenes.View) error {
 	l.grid.fit(view, l.set.reach)
 	if l.binned != nil {
 		l.binned.grid = l.grid
-		l.binned.bin(l.set.packed[:l.set.locals], view, 1)
+		l.binned.bin(l.set.words, view, 1)
 		if err := l.set.device.Write(l.masks, gpu.Bytes(l.binned.masks)); err != nil {
 			return err
 		}

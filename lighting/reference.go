@@ -58,7 +58,8 @@ func brdf(point Point, toLight mgl64.Vec3) (value mgl64.Vec3) {
 	halfway := toLight.Add(point.ToEye).Normalize()
 	nl, nv, nh := point.Normal.Dot(toLight), point.Normal.Dot(point.ToEye), point.Normal.Dot(halfway)
 	alpha2 := math.Pow(point.Roughness, 4)
-	distribution := alpha2 / (math.Pi * math.Pow(nh*nh*(alpha2-1)+1, 2))
+	spread := nh*nh*(alpha2-1) + 1
+	distribution := alpha2 / (math.Pi * spread * spread)
 	visibility := 0.5 / (nl*math.Sqrt(nv*nv*(1-alpha2)+alpha2) + nv*math.Sqrt(nl*nl*(1-alpha2)+alpha2))
 	specular := distribution * visibility
 	schlick := func(f0 float64) float64 { return f0 + (1-f0)*math.Pow(1-point.ToEye.Dot(halfway), 5) }

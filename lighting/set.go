@@ -1,9 +1,7 @@
 package lighting
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -19,7 +17,8 @@ type Set struct {
 	device *gpu.Device
 	// resting holds the lights as they were given, and lights the same at the current time.
 	resting, lights []scenes.Light
-	packed          []spirv.Light
+	words           []spirv.LightWord
+	fixtures        []spirv.LightFixture
 	locals          int
 	moving          bool
 	hasFixtures     bool
@@ -27,21 +26,23 @@ type Set struct {
 	shadowed        []Shadow
 	// reach encloses the lights that have a range, and the positions of the rest.
 	reach scenes.Bounds
-	stale bool
+	// movedSinceUpload and shadowedSinceUpload tell which buffers are out of date.
+	movedSinceUpload, shadowedSinceUpload bool
 
-	buffer, patterns gpu.Buffer
+	wordBuffer, fixtureBuffer, patternBuffer gpu.Buffer
 }
 
 // Upload copies the lights to the device.
 func Upload(scope *gpu.Scope, lights []scenes.Light) (_ *Set, err error) {
-	s := &Set{device: scope.Device(), resting: inMortonOrder(lights), stale: true}
+	s := &Set{device: scope.Device(), resting: inMortonOrder(lights)}
 	s.lights = slices.Clone(s.resting)
 	var patterns patternTable
-	s.packed = make([]spirv.Light, len(lights))
+	// There is always a word, so that the buffers can be bound.
+	s.words, s.fixtures = make([]spirv.LightWord, len(lights)/32+1), make([]spirv.LightFixture, len(lights)+1)
 	for id := range s.lights {
 		light := &s.lights[id]
-		s.packed[id] = pack(light)
-		s.packed[id].Profile, s.packed[id].Cookie = patterns.addProfile(light.Profile), patterns.addCookie(light.Cookie)
+		pack(light, &s.words[id/32], id%32, &s.fixtures[id])
+		s.fixtures[id].Profile, s.fixtures[id].Cookie = patterns.addProfile(light.Profile), patterns.addCookie(light.Cookie)
 		s.moving = s.moving || light.Orbit.Rate != 0
 		s.hasFixtures = s.hasFixtures || light.Radius > 0 || light.Profile != nil || light.Cookie != nil
 		if light.Kind != scenes.DirectionalLight {
@@ -55,10 +56,13 @@ func Upload(scope *gpu.Scope, lights []scenes.Light) (_ *Set, err error) {
 		return nil, fmt.Errorf("the scene has %d directional lights, and the limit is %d", directionals, MaxDirectionalLights)
 	}
 	s.measureReach()
-	if s.patterns, err = scope.NewBufferWith("light patterns", gpu.Bytes(patterns.words)); err != nil {
+	if s.patternBuffer, err = scope.NewBufferWith("light patterns", gpu.Bytes(patterns.words)); err != nil {
 		return nil, err
 	}
-	s.buffer, err = scope.NewBuffer("lights", max(len(lights), 1)*gpu.SizeOf[spirv.Light](), gpu.OnDevice)
+	if s.fixtureBuffer, err = scope.NewBufferWith("light fixtures", gpu.Bytes(s.fixtures)); err != nil {
+		return nil, err
+	}
+	s.wordBuffer, err = scope.NewBufferWith("lights", gpu.Bytes(s.words))
 	return s, err
 }
 
@@ -73,11 +77,11 @@ func (s *Set) SetTime(seconds float64) {
 	if !s.moving || seconds == s.seconds {
 		return
 	}
-	s.seconds, s.stale = seconds, true
+	s.seconds, s.movedSinceUpload = seconds, true
 	parallel.Runs(s.locals, 4096, func(first, end int) {
 		for id := first; id < end; id++ {
-			position := s.resting[id].PositionAt(seconds)
-			s.lights[id].Position, s.packed[id].Position = position, position
+			s.lights[id].Position = s.resting[id].PositionAt(seconds)
+			*(*mgl32.Vec3)(s.words[id/32].Spheres[id%32][:3]) = s.lights[id].Position
 		}
 	})
 }
@@ -94,21 +98,24 @@ func (s *Set) SetShadows(shadows []Shadow) {
 		return
 	}
 	for _, old := range s.shadowed {
-		s.packed[old.Light].Shadow = 0
+		s.fixtures[old.Light].Shadow = 0
 	}
 	for _, shadow := range shadows {
-		s.packed[shadow.Light].Shadow = shadow.Word
+		s.fixtures[shadow.Light].Shadow = shadow.Word
 	}
-	s.shadowed, s.stale = append(s.shadowed[:0], shadows...), true
+	s.shadowed, s.shadowedSinceUpload = append(s.shadowed[:0], shadows...), true
 }
 
-// flush uploads the lights if they have changed.
-func (s *Set) flush() error {
-	if !s.stale {
-		return nil
+// flush uploads what has changed.
+func (s *Set) flush() (err error) {
+	if s.movedSinceUpload {
+		err = s.device.Write(s.wordBuffer, gpu.Bytes(s.words))
 	}
-	s.stale = false
-	return s.device.Write(s.buffer, gpu.Bytes(s.packed))
+	if s.shadowedSinceUpload && err == nil {
+		err = s.device.Write(s.fixtureBuffer, gpu.Bytes(s.fixtures))
+	}
+	s.movedSinceUpload, s.shadowedSinceUpload = false, false
+	return err
 }
 
 // measureReach takes in whole orbits, so that moving needs no new measure.
@@ -117,66 +124,4 @@ func (s *Set) measureReach() {
 	for _, light := range s.resting[:s.locals] {
 		s.reach = s.reach.Union(scenes.Around(light.Position.Sub(light.Orbit.U), light.Range+max(light.Orbit.U.Len(), light.Orbit.V.Len())))
 	}
-}
-
-// pack leaves out what lives in other tables: patterns and the shadow.
-func pack(light *scenes.Light) spirv.Light {
-	packed := spirv.Light{Position: light.Position, Intensity: light.PeakIntensity(), Radius: light.Radius, ConeOffset: 1}
-	direction := light.Direction
-	if direction == (mgl32.Vec3{}) {
-		direction = mgl32.Vec3{0, -1, 0}
-	}
-	packed.Direction, packed.Azimuth = direction, azimuthOf(direction, light.Azimuth)
-	if light.Range > 0 {
-		packed.InverseRangeSquared = min(1/(light.Range*light.Range), math.MaxFloat32)
-	}
-	if light.Kind == scenes.SpotLight {
-		outer := min(float64(light.OuterCone), math.Pi/2)
-		// glTF's sample code keeps the cosines 0.001 apart, which dims any spot under 2.6°.
-		scale := 1 / max(math.Cos(float64(light.InnerCone))-math.Cos(outer), 1e-6)
-		packed.ConeScale, packed.ConeOffset = float32(scale), float32(-math.Cos(outer)*scale)
-		packed.CookieScale = float32(1 / math.Tan(outer))
-	}
-	return packed
-}
-
-// azimuthOf makes the hint perpendicular. Without one it is to the right of a light that stands upright.
-func azimuthOf(direction, hint mgl32.Vec3) mgl32.Vec3 {
-	if hint == (mgl32.Vec3{}) {
-		hint = direction.Cross(scenes.Perpendicular(direction, mgl32.Vec3{0, 1, 0}))
-	}
-	return scenes.Perpendicular(direction, hint)
-}
-
-// inMortonOrder returns the point and spot lights along a Z curve, and then the directional ones.
-func inMortonOrder(lights []scenes.Light) []scenes.Light {
-	bounds := scenes.EmptyBounds()
-	for i := range lights {
-		bounds = bounds.Include(lights[i].Position)
-	}
-	const bitsPerAxis = 14
-	size := bounds.Size()
-	scale := (1<<bitsPerAxis - 1) / max(size[0], size[1], size[2], 1e-30)
-
-	type entry struct {
-		code  uint64
-		index int
-	}
-	order := make([]entry, len(lights))
-	for i := range lights {
-		order[i] = entry{math.MaxUint64, i}
-		if lights[i].Kind != scenes.DirectionalLight {
-			cell := lights[i].Position.Sub(bounds.Min).Mul(scale)
-			order[i].code = 0
-			for bit := range 3 * bitsPerAxis {
-				order[i].code |= uint64(cell[bit%3]) >> (bit / 3) & 1 << bit
-			}
-		}
-	}
-	slices.SortFunc(order, func(a, b entry) int { return cmp.Or(cmp.Compare(a.code, b.code), a.index-b.index) })
-	sorted := make([]scenes.Light, len(lights))
-	for id, e := range order {
-		sorted[id] = lights[e.index]
-	}
-	return sorted
 }

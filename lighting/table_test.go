@@ -71,8 +71,8 @@ func TestGPUAndCPUTablesDifferOnlyByRounding(t *testing.T) {
 		config := Config{Mode: rapid.SampledFrom([]Mode{Forward, Tiled, Clustered}).Draw(t, "mode"), TileCapacity: 64}
 		set, got := assign(device, lights, view, config)
 		tight, loose := newTable(got.grid), newTable(got.grid)
-		tight.bin(set.packed, view, 0.25)
-		loose.bin(set.packed, view, 2)
+		tight.bin(set.words, view, 0.25)
+		loose.bin(set.words, view, 2)
 		for i, word := range got.masks {
 			if tight.masks[i]&^word != 0 || word&^loose.masks[i] != 0 {
 				t.Fatalf("word %d is %032b on the GPU, and between %032b and %032b on the CPU", i, word, tight.masks[i], loose.masks[i])

@@ -42,7 +42,7 @@ func TestBrightnessFollowsTheCountOfLightsAtOnePoint(t *testing.T) {
 }
 
 func TestAwkwardLightsMatchTheReference(t *testing.T) {
-	camera := lookingAt(mgl32.Vec3{0, 2, 3}, mgl32.Vec3{})
+	camera := facingOrigin(mgl32.Vec3{0, 2, 3})
 	camera.Near, camera.Far = 2.6, 6
 	endless := make([]scenes.Light, 1000)
 	for i := range endless {
@@ -113,14 +113,14 @@ func clutter(seed uint64, count int, scale float32) *scenes.Scene {
 }
 
 func clutterCamera(scale float32) scenes.Camera {
-	return lookingAt(mgl32.Vec3{1, 3, 6}.Mul(scale), mgl32.Vec3{})
+	return facingOrigin(mgl32.Vec3{1, 3, 6}.Mul(scale))
 }
 
 func TestModesGiveTheSameBytesForAnySceneAndCamera(t *testing.T) {
 	for seed := range uint64(24) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 2))
-			camera := lookingAt(mgl32.Vec3{12*random.Float32() - 6, 0.1 + 6*random.Float32(), 12*random.Float32() - 6}, mgl32.Vec3{})
+			camera := facingOrigin(mgl32.Vec3{12*random.Float32() - 6, 0.1 + 6*random.Float32(), 12*random.Float32() - 6})
 			camera.YFov, camera.OrthoHeight = 0.1+2.7*random.Float32(), []float32{0, 0, 0, 9}[seed%4]
 			config := plainConfig()
 			config.Shading = []Shading{ComputeShading, DeferredShading, ForwardShading}[seed%3]
@@ -136,7 +136,7 @@ func TestOddPictureSizesHaveNoShiftedTiles(t *testing.T) {
 		lights = append(lights, pointLight(mgl32.Vec3{float32(i-30) / 2, 0.3, float32(i%3) / 4}, 0.3, 0.7))
 	}
 	for _, size := range []image.Point{{333, 217}, {1, 1}, {4097, 3}, {2, 70}} {
-		camera := lookingAt(mgl32.Vec3{0, 9, 2}, mgl32.Vec3{})
+		camera := facingOrigin(mgl32.Vec3{0, 9, 2})
 		camera.YFov = min(1, 2*float32(size.Y)/float32(size.X))
 		view := camera.View(size.X, size.Y)
 		expectFloor(t, drawInEveryMode(t, floorScene(lights...), plainConfig(), view), view, lights)
@@ -231,7 +231,7 @@ func TestAHundredThousandLightsAllMove(t *testing.T) {
 }
 
 func TestGlossyAndMetalSurfacesMatchTheReference(t *testing.T) {
-	lights, view := []scenes.Light{pointLight(mgl32.Vec3{0.5, 1.5, -2}, 2, 0)}, lookingAt(mgl32.Vec3{0, 2, 3}, mgl32.Vec3{}).View(64, 48)
+	lights, view := []scenes.Light{pointLight(mgl32.Vec3{0.5, 1.5, -2}, 2, 0)}, facingOrigin(mgl32.Vec3{0, 2, 3}).View(64, 48)
 	for _, finish := range [][2]float32{{0, 0.2}, {1, 0.4}, {0.6, 0.6}} {
 		scene := floorScene(lights...)
 		material := scene.Instances[0].Material

@@ -103,6 +103,9 @@ func (b *frameBuilder) addLights() (err error) {
 		return err
 	}
 	b.features = b.lists.Features()
+	if r.environment.scale > 0 {
+		b.features |= spirv.LightFeatureEnvironment
+	}
 	if config.Show == ShowIlluminance || config.sumsIlluminance {
 		b.features |= spirv.LightFeatureIlluminance
 	}
@@ -190,7 +193,7 @@ func (b *frameBuilder) addDeferredShading(gbuffer framegraph.Image) {
 			b.graph.Compute(framegraph.Compute{
 				Name: name, Shader: "frame/deferred.comp", Constants: constants, Push: push,
 				Bind:   bind.With(framegraph.Bindings{"shaded": target, "MaskWords": bind["Masks"]}),
-				Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ShadeGroupWidth), gpu.DivCeil(b.height, spirv.ShadeGroupHeight)},
+				Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ShadeGroupSize), gpu.DivCeil(b.height, spirv.ShadeGroupSize)},
 			})
 		}
 		earlier = target

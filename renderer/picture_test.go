@@ -136,7 +136,7 @@ func TestSplatsKeepTheirColorsAndMeshesHideThem(t *testing.T) {
 	scene.Splats = []scenes.SplatObject{blob(up, 1, 0.502), blob(down, 1, 0.5)}
 	r, config := upload(t, scene), DefaultConfig()
 	config.Exposure, config.ToneMap = 2, ACES
-	for _, view := range []scenes.View{plan(2, 16), lookingAt(mgl32.Vec3{0, 9, 0.01}, mgl32.Vec3{}).View(16, 16)} {
+	for _, view := range []scenes.View{plan(2, 16), facingOrigin(mgl32.Vec3{0, 9, 0.01}).View(16, 16)} {
 		for _, config.SplatRaster = range []splats.Raster{splats.Quads, splats.Tiles} {
 			picture := draw(t, r, config, view)
 			expect := func(at image.Point, want [3]uint8) {
@@ -156,7 +156,7 @@ func TestTwentyViewsTakeNoMoreMemoryThanOne(t *testing.T) {
 	r := upload(t, clutter(7, 50, 1))
 	var first int
 	for i := range 20 {
-		draw(t, r, DefaultConfig(), lookingAt(mgl32.Vec3{float32(i), 3, 6}, mgl32.Vec3{}).View(32, 32))
+		draw(t, r, DefaultConfig(), facingOrigin(mgl32.Vec3{float32(i), 3, 6}).View(32, 32))
 		if i == 0 {
 			first = device.BytesInUse()
 		}

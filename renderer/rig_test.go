@@ -86,8 +86,8 @@ func floorScene(lights ...scenes.Light) *scenes.Scene {
 	return &scenes.Scene{Instances: []scenes.Instance{sheet(matte(0.5), mgl32.Vec3{}, 200)}, Lights: lights}
 }
 
-func lookingAt(from, target mgl32.Vec3) scenes.Camera {
-	return scenes.Camera{Position: from, YFov: 1}.Aimed(target.Sub(from), up)
+func facingOrigin(from mgl32.Vec3) scenes.Camera {
+	return scenes.Camera{Position: from, YFov: 1}.Aimed(from.Mul(-1), up)
 }
 
 // plan looks straight down at a square of the floor, with +X to the right and +Z down the picture.

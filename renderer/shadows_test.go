@@ -66,7 +66,7 @@ func expectShadowOfSquare(t *testing.T, picture *image.NRGBA, view scenes.View, 
 }
 
 func TestShadowsFallWhereGeometrySays(t *testing.T) {
-	camera := lookingAt(mgl32.Vec3{0.5, 2.5, 2}, mgl32.Vec3{})
+	camera := facingOrigin(mgl32.Vec3{0.5, 2.5, 2})
 	for name, light := range lampsAt(mgl32.Vec3{2, 6, -1}) {
 		t.Run(name, func(t *testing.T) {
 			scene, view := floorScene(light), camera.View(150, 100)
@@ -82,7 +82,7 @@ func TestShadowsHonourAlphaMasks(t *testing.T) {
 	cutout := matte(1)
 	cutout.AlphaMode, cutout.BaseColorTexture = scenes.AlphaMask, scenes.NewTexture(halves)
 	cutout.BaseColorTexture.Sampler = scenes.Sampler{NearestMagnify: true, NearestMinify: true, NoMipmaps: true, WrapU: scenes.WrapClamp}
-	light, view := pointLight(mgl32.Vec3{0, 6, 0}, 100, 0), lookingAt(mgl32.Vec3{0.5, 2.5, 2}, mgl32.Vec3{}).View(150, 100)
+	light, view := pointLight(mgl32.Vec3{0, 6, 0}, 100, 0), facingOrigin(mgl32.Vec3{0.5, 2.5, 2}).View(150, 100)
 	scene := floorScene(light)
 	scene.Instances = append(scene.Instances, sheet(cutout, mgl32.Vec3{0, 3, 0}, 1))
 	expectShadowOfSquare(t, draw(t, upload(t, scene), shadowConfig(), view), view, light, mgl64.Vec2{0, -0.5}, mgl64.Vec2{0.5, 0.5})
@@ -90,7 +90,7 @@ func TestShadowsHonourAlphaMasks(t *testing.T) {
 
 func TestNoAcneOnAFloorOrABallAtAnyAngle(t *testing.T) {
 	ball := &scenes.Scene{Instances: []scenes.Instance{place(shapes.Sphere(96), matte(0.5), mgl32.Vec3{}, 3)}}
-	view := lookingAt(mgl32.Vec3{0, 2, 3}, mgl32.Vec3{}).View(120, 90)
+	view := facingOrigin(mgl32.Vec3{0, 2, 3}).View(120, 90)
 	for _, height := range []float32{6, 2, 0.5} {
 		for name, light := range lampsAt(mgl32.Vec3{5, height, 2}) {
 			for _, scene := range []*scenes.Scene{floorScene(), ball} {
@@ -108,7 +108,7 @@ func TestNoAcneOnAFloorOrABallAtAnyAngle(t *testing.T) {
 
 func TestNoLightLeaksThroughAWall(t *testing.T) {
 	wall := scenes.Instance{Mesh: shapes.Box(), Material: matte(0.5), Transform: mgl32.Scale3D(0.1, 12, 20)}
-	view := lookingAt(mgl32.Vec3{-2, 1.5, 0}, mgl32.Vec3{}).View(120, 90)
+	view := facingOrigin(mgl32.Vec3{-2, 1.5, 0}).View(120, 90)
 	for name, light := range lampsAt(mgl32.Vec3{2, 2, 0.5}) {
 		scene := &scenes.Scene{Instances: []scenes.Instance{sheet(matte(0.5), mgl32.Vec3{}, 20), wall}, Lights: []scenes.Light{light}}
 		t.Run(name, func(t *testing.T) {
@@ -123,7 +123,7 @@ func TestNoLightLeaksThroughAWall(t *testing.T) {
 func TestALightShinesOutOfItsOwnBulb(t *testing.T) {
 	bulb := matte(1)
 	bulb.Emissive, bulb.DoubleSided = white, true
-	light, view := pointLight(mgl32.Vec3{0, 6, 0}, 100, 0), lookingAt(mgl32.Vec3{0, 2, 2}, mgl32.Vec3{}).View(40, 30)
+	light, view := pointLight(mgl32.Vec3{0, 6, 0}, 100, 0), facingOrigin(mgl32.Vec3{0, 2, 2}).View(40, 30)
 	scene := floorScene(light)
 	scene.Instances = append(scene.Instances, place(shapes.Sphere(16), bulb, light.Position, 0.3))
 	expectFloor(t, draw(t, upload(t, scene), shadowConfig(), view), view, scene.Lights)
@@ -172,7 +172,7 @@ func TestCachedShadowsEqualFreshOnes(t *testing.T) {
 	canvas := gputest.Must(r.NewCanvas(config, 80, 50))
 	defer canvas.Close()
 	for _, step := range []float64{0, 0, 1, 2, 2, 3, 0} {
-		view := lookingAt(mgl32.Vec3{float32(5 * math.Sin(step)), 3, float32(5 * math.Cos(step))}, mgl32.Vec3{}).View(80, 50)
+		view := facingOrigin(mgl32.Vec3{float32(5 * math.Sin(step)), 3, float32(5 * math.Cos(step))}).View(80, 50)
 		fresh := gputest.Must(New(device, scene))
 		r.SetTime(step)
 		fresh.SetTime(step)

@@ -29,8 +29,7 @@ const CoverageOpaque = 0
 const CoverageMasked = 1  // keeps what reaches the cutoff
 const CoverageBlended = 2 // keeps what does not
 
-const ShadeGroupWidth = 16
-const ShadeGroupHeight = 8
+const ShadeGroupSize = 8
 const ResolveGroupSize = 16
 
 type Look struct {

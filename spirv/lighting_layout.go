@@ -7,9 +7,13 @@ const LightModeTiled = 1
 const LightModeClustered = 2
 
 // Bits of the specialisation constant LightFeatures.
-const LightFeatureFixtures = 1    // some light has a radius, a profile or a cookie
-const LightFeatureShadows = 2     // some light may have a shadow
-const LightFeatureIlluminance = 4 // sum lux in place of radiance
+// None depends on the mode, so all modes run the very same pipeline.
+const LightFeatureFixtures = 1     // some light has a radius, a profile or a cookie
+const LightFeatureShadows = 2      // some light may have a shadow
+const LightFeatureIlluminance = 4  // sum lux in place of radiance
+const LightFeatureLocal = 8        // there is a point or spot light
+const LightFeatureDirectional = 16 // there is a directional light
+const LightFeatureEnvironment = 32 // there is an environment
 
 const LightTileShift = 4
 const LightCellShift = 5
@@ -28,19 +32,22 @@ const LightConeMargin = 4e-6     // in the cosine of the outer angle
 // LightEndless stands for the range of a light that has none.
 const LightEndless = 1e18
 
-type Light struct {
-	Position            [3]float32
-	InverseRangeSquared float32
-	Intensity           [3]float32
-	ConeScale           float32 // the cone's falloff is (cosine·coneScale + coneOffset)², clamped
-	Direction           [3]float32
-	ConeOffset          float32
-	Azimuth             [3]float32
-	Radius              float32
-	Profile             uint32 // where its table starts in Patterns, or 0
-	Cookie              uint32 // likewise
-	CookieScale         float32
-	Shadow              uint32 // 0, or a word that only shadowOf understands
+// LightWord is the 32 lights of one word of a mask, laid out for a subgroup to
+// read side by side. With a struct for each light, that read was most of a frame.
+type LightWord struct {
+	Spheres [32][4]float32 // the position, and one over the square of the range
+	Colors  [32][4]float32 // the intensity, and the cone's scale
+	Cones   [32][4]float32 // the direction, and the cone's offset: its falloff is (cosine·scale + offset)², clamped
+}
+
+// LightFixture is the rest of a light, which is read only if a LightFeature asks.
+type LightFixture struct {
+	Azimuth     [3]float32
+	Radius      float32
+	Profile     uint32 // where its table starts in Patterns, or 0
+	Cookie      uint32 // likewise
+	CookieScale float32
+	Shadow      uint32 // 0, or a word that only shadowOf understands
 }
 
 type LightGrid struct {

@@ -1,6 +1,10 @@
 package ibl
 
-import "math"
+import (
+	"math"
+
+	"driftview/internal/parallel"
+)
 
 const (
 	// tileSize is the width in texels of a square that shares one choice of patches.
@@ -17,7 +21,7 @@ const (
 func (p pyramid) convolve(size int, alpha float32) cube {
 	out := newCube(size)
 	tiles := size / tileSize
-	inParallel(faceCount*tiles, func(row int) {
+	parallel.For(faceCount*tiles, func(row int) {
 		face, tileY := row/tiles, row%tiles
 		cover := covering{sky: p, alpha: alpha, patches: make([]patch, 0, 512)}
 		for tileX := range tiles {

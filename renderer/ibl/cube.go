@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/x448/float16"
+
+	"driftview/internal/parallel"
 )
 
 // The faces of a cube, in Vulkan's order.
@@ -78,7 +80,7 @@ func (c cube) peak() (peak float32) {
 func (c cube) halves(scale float32) []uint16 {
 	out := make([]uint16, 4*len(c.texels))
 	opaque := half(1)
-	inParallel(faceCount*c.size, func(row int) {
+	parallel.For(faceCount*c.size, func(row int) {
 		for i := row * c.size; i < (row+1)*c.size; i++ {
 			texel := c.texels[i].mul(1 / scale)
 			out[4*i], out[4*i+1], out[4*i+2], out[4*i+3] = half(texel.x), half(texel.y), half(texel.z), opaque

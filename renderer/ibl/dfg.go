@@ -3,6 +3,8 @@ package ibl
 import (
 	"math"
 	"math/bits"
+
+	"driftview/internal/parallel"
 )
 
 // DFGSize is the width and height of the table that [DFG] returns.
@@ -24,7 +26,7 @@ func DFG() []uint16 {
 		samples[i] = capSample{float32(cosine), float32(sine), depth * depth, 2 * depth / dfgSamples}
 	}
 	table := make([]uint16, 2*DFGSize*DFGSize)
-	inParallel(DFGSize, func(y int) {
+	parallel.For(DFGSize, func(y int) {
 		roughness := (float32(y) + 0.5) / DFGSize
 		for x := range DFGSize {
 			scale, bias := reflectance(samples[:], (float32(x)+0.5)/DFGSize, roughness*roughness)

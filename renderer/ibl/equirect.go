@@ -3,6 +3,7 @@ package ibl
 import (
 	"math"
 
+	"driftview/internal/parallel"
 	"driftview/scenes"
 )
 
@@ -25,7 +26,7 @@ func shrink(env *scenes.Environment, width, height int) equirect {
 	width, height = min(width, env.Width), min(height, env.Height)
 	out := equirect{width, height, make([]vec, width*height)}
 	columns, rows := boxFilter(env.Width, width), boxFilter(env.Height, height)
-	inParallel(height, func(y int) {
+	parallel.For(height, func(y int) {
 		for _, row := range rows[y] {
 			source := env.Radiance[row.index*env.Width:]
 			for x, taps := range columns {
@@ -99,7 +100,7 @@ func cubeOf(e equirect, size int) cube {
 		sideTurns[i] = turns(faceCoordinate(i, fine), 1)
 	}
 	c := newCube(size)
-	inParallel(size, func(y int) {
+	parallel.For(size, func(y int) {
 		for j := y * subsamples; j < (y+1)*subsamples; j++ {
 			t := faceCoordinate(j, fine)
 			for i, sideU := range sideTurns {

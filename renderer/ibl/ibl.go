@@ -17,9 +17,6 @@ package ibl
 import (
 	"math"
 	"math/bits"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"driftview/scenes"
 )
@@ -75,18 +72,4 @@ func Prefilter(env *scenes.Environment) *Maps {
 func halfScale(peak float32) float32 {
 	_, exponent := math.Frexp(float64(peak))
 	return float32(math.Ldexp(1, exponent-min(max(exponent, 1), 15)))
-}
-
-// inParallel calls job with every index below count, on all cores.
-func inParallel(count int, job func(index int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for index := int(next.Add(1)) - 1; index < count; index = int(next.Add(1)) - 1 {
-				job(index)
-			}
-		})
-	}
-	workers.Wait()
 }

@@ -1,5 +1,7 @@
 package ibl
 
+import "driftview/internal/parallel"
+
 const (
 	// finestPatches along a face are small enough for the narrowest lobe.
 	finestPatches = 64
@@ -47,7 +49,7 @@ func (l patchLevel) at(face, x, y int) patch { return l.patches[texelIndex(l.siz
 func merge(fineSize, size int, fine func(face, x, y int) patch) patchLevel {
 	level := patchLevel{size, make([]patch, faceCount*size*size)}
 	ratio := fineSize / size
-	inParallel(faceCount*size, func(row int) {
+	parallel.For(faceCount*size, func(row int) {
 		face, y := row/size, row%size
 		for x := range size {
 			var sum patch

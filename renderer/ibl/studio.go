@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/parallel"
 	"driftview/scenes"
 )
 
@@ -58,7 +59,7 @@ func Studio() *scenes.Environment {
 		headings[x] = vec{float32(sine), 0, float32(-cosine)}
 	}
 	env := &scenes.Environment{Width: studioWidth, Height: studioHeight, Radiance: make([]mgl32.Vec3, studioWidth*studioHeight)}
-	inParallel(studioHeight, func(y int) {
+	parallel.For(studioHeight, func(y int) {
 		sine, cosine := math.Sincos(math.Pi * (float64(y) + 0.5) / studioHeight)
 		for x, heading := range headings {
 			direction := heading.mul(float32(sine)).add(vec{y: float32(cosine)})

@@ -28,8 +28,7 @@ const uint CoverageOpaque = 0;
 const uint CoverageMasked = 1;  // keeps what reaches the cutoff
 const uint CoverageBlended = 2; // keeps what does not
 
-const uint ShadeGroupWidth = 16;
-const uint ShadeGroupHeight = 8;
+const uint ShadeGroupSize = 8;
 const uint ResolveGroupSize = 16;
 
 struct Look {

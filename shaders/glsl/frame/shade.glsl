@@ -54,11 +54,11 @@ vec3 debugColor(Site site, Surface s, vec3 direct) {
     float relief = 0.6 + 0.4 * site.receiver.facing;
     switch (Show) {
     case ShowLightCount:
-        return falseColor(float(grid.localLights == 0 ? 0 : listLength(site.pixel, site.z)));
+        return falseColor(float(HasLocalLights ? listLength(site.pixel, site.z) : 0));
     case ShowSlices:
         return (0.5 + 0.45 * cos(2.4 * float(sliceAt(site.z)) + vec3(0, 2.1, 4.2))) * relief;
     case ShowOverflow:
-        return (grid.localLights > 0 && grid.mode == LightModeTiled && !hasTileList(site.pixel) ? vec3(1, 0.05, 0.02) : vec3(0.2)) * relief;
+        return (HasLocalLights && grid.mode == LightModeTiled && !hasTileList(site.pixel) ? vec3(1, 0.05, 0.02) : vec3(0.2)) * relief;
     case ShowNormals:
         return decodeSRGB(s.normal * 0.5 + 0.5);
     case ShowAlbedo:
@@ -76,7 +76,7 @@ vec3 finishShading(Site site, Surface s, vec3 direct) {
         return debugColor(site, s, direct);
     }
     vec3 radiance = SumsIlluminance ? direct : direct + s.emissive;
-    if (!SumsIlluminance && look.environmentScale > 0.0) {
+    if (!SumsIlluminance && HasEnvironment) {
         radiance += environmentLight(site.receiver, s.roughness) * s.occlusion;
     }
     if (Show == ShowLogLuminance) {

@@ -6,7 +6,19 @@
 #include "lighting/layout.glsl"
 
 layout(std140) uniform GridBlock { LightGrid grid; };
-layout(std430) readonly buffer Lights { Light lights[]; };
+layout(std430) readonly buffer Lights { LightWord lightWords[]; };
+
+// Emitter is one light of a LightWord.
+struct Emitter {
+    vec4 sphere;
+    vec4 color;
+    vec4 cone;
+};
+
+Emitter emitterOf(uint id) {
+    uint word = id / 32, bit = id % 32;
+    return Emitter(lightWords[word].spheres[bit], lightWords[word].colors[bit], lightWords[word].cones[bit]);
+}
 
 uint columnSlab(uint column) { return LightViewSlabs + column; }
 uint rowSlab(uint row) { return LightViewSlabs + grid.columns + row; }
@@ -23,9 +35,7 @@ float sliceStart(uint slice) {
 }
 
 // The cosine of a light's outer angle, widened against rounding; -1 without a cone.
-float outerCosine(float coneScale, float coneOffset) {
-    return coneScale > 0.0 ? -coneOffset / coneScale - LightConeMargin : -1.0;
-}
+float outerCosine(Emitter light) { return light.color.w > 0.0 ? -light.cone.w / light.color.w - LightConeMargin : -1.0; }
 
 float sineOf(float cosine) { return sqrt(max(0.0, 1.0 - cosine * cosine)); }
 

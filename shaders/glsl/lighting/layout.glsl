@@ -6,9 +6,13 @@ const uint LightModeTiled = 1;
 const uint LightModeClustered = 2;
 
 // Bits of the specialisation constant LightFeatures.
-const uint LightFeatureFixtures = 1;    // some light has a radius, a profile or a cookie
-const uint LightFeatureShadows = 2;     // some light may have a shadow
-const uint LightFeatureIlluminance = 4; // sum lux in place of radiance
+// None depends on the mode, so all modes run the very same pipeline.
+const uint LightFeatureFixtures = 1;     // some light has a radius, a profile or a cookie
+const uint LightFeatureShadows = 2;      // some light may have a shadow
+const uint LightFeatureIlluminance = 4;  // sum lux in place of radiance
+const uint LightFeatureLocal = 8;        // there is a point or spot light
+const uint LightFeatureDirectional = 16; // there is a directional light
+const uint LightFeatureEnvironment = 32; // there is an environment
 
 const uint LightTileShift = 4;
 const uint LightCellShift = 5;
@@ -27,13 +31,16 @@ const float LightConeMargin = 4e-6;     // in the cosine of the outer angle
 // LightEndless stands for the range of a light that has none.
 const float LightEndless = 1e18;
 
-struct Light {
-    vec3 position;
-    float inverseRangeSquared;
-    vec3 intensity;
-    float coneScale; // the cone's falloff is (cosine·coneScale + coneOffset)², clamped
-    vec3 direction;
-    float coneOffset;
+// LightWord is the 32 lights of one word of a mask, laid out for a subgroup to
+// read side by side. With a struct for each light, that read was most of a frame.
+struct LightWord {
+    vec4 spheres[32]; // the position, and one over the square of the range
+    vec4 colors[32];  // the intensity, and the cone's scale
+    vec4 cones[32];   // the direction, and the cone's offset: its falloff is (cosine·scale + offset)², clamped
+};
+
+// LightFixture is the rest of a light, which is read only if a LightFeature asks.
+struct LightFixture {
     vec3 azimuth;
     float radius;
     uint profile; // where its table starts in Patterns, or 0

@@ -46,10 +46,10 @@ void addCellLights(inout vec3 sum, Receiver r, uvec3 slabs) {
 // Where WALK_TOGETHER is the size of the workgroup, the whole subgroup must call this, with pixels of one tile.
 void addDirectLight(inout vec3 sum, Receiver r, uvec2 pixel, float z) {
     bool first = batch.firstWord == 0;
-    if (first) {
+    if (HasDirectionalLights && first) {
         addDirectionalLights(sum, r);
     }
-    if (grid.localLights == 0) {
+    if (!HasLocalLights) {
         return;
     }
     if (!hasTileList(pixel)) {

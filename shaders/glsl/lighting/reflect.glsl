@@ -10,8 +10,13 @@
 
 layout(constant_id = 0) const uint LightFeatures = 0;
 const bool HasFixtures = (LightFeatures & LightFeatureFixtures) != 0;
+const bool HasLocalLights = (LightFeatures & LightFeatureLocal) != 0;
+const bool HasDirectionalLights = (LightFeatures & LightFeatureDirectional) != 0;
+const bool HasEnvironment = (LightFeatures & LightFeatureEnvironment) != 0;
 const bool HasShadows = (LightFeatures & LightFeatureShadows) != 0;
 const bool SumsIlluminance = (LightFeatures & LightFeatureIlluminance) != 0;
+
+layout(std430) readonly buffer Fixtures { LightFixture fixtures[]; };
 
 // Below this a point light's highlight is narrower than rounding.
 const float MinRoughness = 0.045;
@@ -66,30 +71,18 @@ void addReflection(inout vec3 sum, Receiver r, vec3 color, float lux, float toNo
     sum = total;
 }
 
-vec3 patternOf(uint id, vec3 fromLight) {
-    vec3 azimuth = lights[id].azimuth, direction = lights[id].direction;
+vec3 patternOf(uint id, vec3 direction, vec3 fromLight) {
+    vec3 azimuth = fixtures[id].azimuth;
     precise vec3 side = cross(azimuth, direction);
     vec3 ray = vec3(preciseDot(fromLight, azimuth), preciseDot(fromLight, side), preciseDot(fromLight, direction));
     precise vec3 pattern = vec3(1);
-    if (lights[id].profile != 0) {
-        pattern *= profileAt(lights[id].profile, ray);
+    if (fixtures[id].profile != 0) {
+        pattern *= profileAt(fixtures[id].profile, ray);
     }
-    if (lights[id].cookie != 0) {
-        pattern *= cookieAt(lights[id].cookie, lights[id].cookieScale, ray);
+    if (fixtures[id].cookie != 0) {
+        pattern *= cookieAt(fixtures[id].cookie, fixtures[id].cookieScale, ray);
     }
     return pattern;
-}
-
-// Emitter is the part of a Light that every point and spot light needs.
-struct Emitter {
-    vec4 sphere; // position, inverseRangeSquared
-    vec4 color;  // intensity, coneScale
-    vec4 cone;   // direction, coneOffset
-};
-
-Emitter emitterOf(uint id) {
-    return Emitter(vec4(lights[id].position, lights[id].inverseRangeSquared), vec4(lights[id].intensity, lights[id].coneScale),
-                   vec4(lights[id].direction, lights[id].coneOffset));
 }
 
 // The square of the distance over the square of the range.
@@ -121,14 +114,14 @@ void addLocalLight(inout vec3 sum, Receiver r, Emitter light, uint id) {
     precise vec3 color = light.color.rgb;
     precise float alpha = r.alpha;
     if (HasFixtures && lux > 0.0) {
-        precise float size = lights[id].radius * nearness;
-        color *= patternOf(id, toLight * -nearness);
+        precise float size = fixtures[id].radius * nearness;
+        color *= patternOf(id, light.cone.xyz, toLight * -nearness);
         // A sphere blurs the reflected ray by its angular radius, and the halfway vector by half of that.
         alpha = min(1.0, fma(size, 0.5, alpha));
         lux /= max(1.0, size * size);
     }
-    if (HasShadows && lux > 0.0 && lights[id].shadow != 0) {
-        lux *= shadowOf(lights[id].shadow, r, -toLight);
+    if (HasShadows && lux > 0.0 && fixtures[id].shadow != 0) {
+        lux *= shadowOf(fixtures[id].shadow, r, -toLight);
     }
     precise float toEye = preciseDot(r.toEye, toLight) * nearness;
     addReflection(sum, r, color, lux, toNormal, toEye, alpha);
@@ -143,11 +136,12 @@ void addLightInRange(inout vec3 sum, Receiver r, uint id) {
 
 void addDirectionalLights(inout vec3 sum, Receiver r) {
     for (uint id = grid.localLights; id < grid.localLights + grid.directionalLights; id++) {
-        vec3 toLight = -lights[id].direction;
+        Emitter light = emitterOf(id);
+        vec3 toLight = -light.cone.xyz;
         float toNormal = dot(r.normal, toLight);
         if (toNormal > 0.0) {
-            float share = HasShadows && lights[id].shadow != 0 ? shadowOf(lights[id].shadow, r, -toLight) : 1.0;
-            addReflection(sum, r, lights[id].intensity, toNormal * share, toNormal, dot(r.toEye, toLight), r.alpha);
+            float share = HasShadows && fixtures[id].shadow != 0 ? shadowOf(fixtures[id].shadow, r, -toLight) : 1.0;
+            addReflection(sum, r, light.color.rgb, toNormal * share, toNormal, dot(r.toEye, toLight), r.alpha);
         }
     }
 }

@@ -17,12 +17,11 @@ shared vec2 margins[32];
 shared uint words[LightSlabsPerGroup];
 
 void stageLight(uint slot, uint id) {
-    Light light = lights[id];
-    float cosine = outerCosine(light.coneScale, light.coneOffset);
-    float range = light.inverseRangeSquared > 0.0 ? inversesqrt(light.inverseRangeSquared) : LightEndless;
-    spheres[slot] = vec4(directionToCamera(light.position - camera.eye), range);
-    cones[slot] = vec4(directionToCamera(light.direction), cosine);
-    margins[slot] = vec2(sineOf(cosine), LightPositionMargin * dot(abs(light.position) + abs(camera.eye), vec3(1)));
+    Emitter light = emitterOf(id);
+    float cosine = outerCosine(light), range = light.sphere.w > 0.0 ? inversesqrt(light.sphere.w) : LightEndless;
+    spheres[slot] = vec4(directionToCamera(light.sphere.xyz - camera.eye), range);
+    cones[slot] = vec4(directionToCamera(light.cone.xyz), cosine);
+    margins[slot] = vec2(sineOf(cosine), LightPositionMargin * dot(abs(light.sphere.xyz) + abs(camera.eye), vec3(1)));
 }
 
 // The plane, facing towards greater pixels, through a pixel edge along X or Y.
