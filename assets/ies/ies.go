@@ -16,7 +16,7 @@ import (
 	"fmt"
 	"regexp"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -71,6 +71,7 @@ func toText(data []byte) (string, error) {
 	if len(data) > maxFileBytes {
 		return "", fmt.Errorf("the file has %d bytes; the limit for photometric data is %d", len(data), maxFileBytes)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(charmap.Windows1252.NewDecoder()), data)
+	encoding, _, _ := charset.DetermineEncoding(data, "text/plain")
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
 	return string(text), err
 }

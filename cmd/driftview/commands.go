@@ -17,7 +17,7 @@ func renderCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVarP(&job.Output, "output", "o", "", "the `FILE` to write; {n} in it is the camera's index")
 	cmd.Flags().StringVar(&job.Graph, "graph", "", "also write the frame graph to this Graphviz `FILE`")
-	request := takeDrawingFlags(cmd)
+	request := takeDrawingFlags(cmd, app.DefaultOptions())
 	cmd.RunE = func(_ *cobra.Command, inputs []string) error {
 		if job.Output == "" {
 			return app.Usagef("name the picture with -o OUT.png")
@@ -38,7 +38,7 @@ func benchCommand() *cobra.Command {
 	}
 	cmd.Flags().IntVar(&job.Frames, "frames", 20, "time `N` frames of each view, after 5 to warm up")
 	cmd.Flags().BoolVar(&job.JSON, "json", false, "print JSON")
-	request := takeDrawingFlags(cmd)
+	request := takeDrawingFlags(cmd, app.DefaultOptions())
 	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
 		if job.Frames < 1 {
 			return app.Usagef("--frames must be at least 1")

@@ -29,15 +29,14 @@ func compareCommand() *cobra.Command {
 	flags.BoolVar(&job.JSON, "json", false, "print JSON, with every frame")
 	flags.StringVar(&job.CSV, "csv", "", "write every frame to this `FILE`; - prints them")
 	flags.StringVar(&job.Report, "report", "", "write a page with pictures and plots to this HTML `FILE`")
-	request := takeDrawingFlags(cmd)
-	cmd.Long += "\n\nHere --samples defaults to 1, since more only repeat the frame."
+	defaults := app.DefaultOptions()
+	defaults.Config.Samples = 1 // more would only repeat the frame
+	request := takeDrawingFlags(cmd, defaults)
 	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
 		if job.Runs < 1 || flags.Changed("frames") && job.Frames < 1 {
 			return app.Usagef("--frames and --runs must be at least 1")
 		}
-		if job.Request = request(inputs); !flags.Changed("samples") {
-			job.Options.Config.Samples = 1
-		}
+		job.Request = request(inputs)
 		return job.Run(cmd.OutOrStdout())
 	}
 	return cmd

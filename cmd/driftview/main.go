@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +38,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	message := strings.Join(strings.Fields(err.Error()), " ")
+	message := app.OneLine(err.Error())
 	if _, isUsage := errors.AsType[app.UsageError](err); isUsage || !started {
 		fmt.Fprintf(stderr, "driftview: %s (see %s --help)\n", message, cmd.CommandPath())
 		return exitUsage

@@ -30,15 +30,15 @@ func takeInputs(cmd *cobra.Command, options *app.Options) func(inputs []string) 
 
 // takeDrawingFlags is takeInputs with the flags that all drawing commands share.
 // It comes after the command's own flags, which the help lists first.
-func takeDrawingFlags(cmd *cobra.Command) func(inputs []string) app.Request {
-	options := app.DefaultOptions()
-	help := fmt.Sprintf("Usage:\n  driftview %s [flags]\n\nExamples:\n%s\n\nFlags:\n%s", cmd.Use, cmd.Example, cmd.Flags().FlagUsagesWrapped(helpWidth))
+func takeDrawingFlags(cmd *cobra.Command, options app.Options) func(inputs []string) app.Request {
+	var help strings.Builder
+	fmt.Fprintf(&help, "Usage:\n  driftview %s [flags]\n\nExamples:\n%s\n\nFlags:\n%s", cmd.Use, cmd.Example, cmd.Flags().FlagUsagesWrapped(helpWidth))
 	for _, group := range options.Flags() {
 		cmd.Flags().AddFlagSet(group.FlagSet)
-		help += fmt.Sprintf("\n%s:\n%s", group.Title, group.FlagUsagesWrapped(helpWidth))
+		fmt.Fprintf(&help, "\n%s:\n%s", group.Title, group.FlagUsagesWrapped(helpWidth))
 	}
 	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
-		_, err := fmt.Fprint(cmd.OutOrStderr(), help)
+		_, err := fmt.Fprint(cmd.OutOrStderr(), help.String())
 		return err
 	})
 	return takeInputs(cmd, &options)

@@ -9,6 +9,8 @@ package app
 import (
 	"fmt"
 	"io"
+	"strings"
+	"unicode"
 )
 
 // UsageError is a mistake in the command line, as opposed to a failure of the job.
@@ -38,5 +40,18 @@ func (n *Notes) SayOnce(topic, line string) {
 		n.said = map[string]bool{}
 	}
 	n.said[topic] = true
-	fmt.Fprintln(n.Out, "driftview:", line)
+	fmt.Fprintln(n.Out, "driftview:", OneLine(line))
+}
+
+// OneLine makes text from a user's file safe to print as part of a line.
+func OneLine(text string) string { return printable(strings.Join(strings.Fields(text), " ")) }
+
+// printable replaces the control characters that a terminal would obey, but for tabs and line ends.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }

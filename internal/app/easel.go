@@ -51,7 +51,7 @@ func (e *Easel) Paint(shot Shot) (*image.NRGBA, error) {
 		return nil, err
 	}
 	if without := canvas.LightsWithoutShadow(); without > 0 {
-		e.stage.notes.SayOnce("shadow slots", fmt.Sprintf("%d lights in view cast no shadow: --shadow-slots is %d", without, e.config.ShadowSlots))
+		e.stage.notes.SayOnce("shadow slots", fmt.Sprintf("lights in view without a shadow: %d (--shadow-slots is %d)", without, e.config.ShadowSlots))
 	}
 	if err := drawLegend(picture, e.config); err != nil {
 		return nil, err

@@ -100,7 +100,7 @@ func (info sceneInfo) print(out io.Writer, onlyLuminaires bool) error {
 		fmt.Fprintf(table, "bounds\t%.6g to %.6g\n", b.Min, b.Max)
 	}
 	for _, luminaire := range info.Luminaires {
-		fmt.Fprint(table, luminaire)
+		fmt.Fprint(table, printable(luminaire.String()))
 	}
 	return table.Flush()
 }

@@ -1,0 +1,121 @@
+package app
+
+import (
+	"errors"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"pgregory.net/rapid"
+
+	"driftview/scenes"
+)
+
+func project(view scenes.View, point mgl32.Vec3) (x, y, z float32) {
+	t := view.ToCamera(point)
+	w := t.Z()
+	if view.Orthographic {
+		w = 1
+	}
+	return view.Fx*t.X()/w + view.Cx, view.Fy*t.Y()/w + view.Cy, t.Z()
+}
+
+func TestTheDefaultCameraFramesAnySubjectFromAnySide(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		side := rapid.Float32Range(0.05, 1)
+		scale := rapid.SampledFrom([]float32{1e-4, 1, 1e5}).Draw(t, "scale")
+		subject := scenes.Bounds{Max: mgl32.Vec3{side.Draw(t, "x"), side.Draw(t, "y"), side.Draw(t, "z")}.Mul(scale)}
+		o := DefaultOptions()
+		o.Camera.AzimuthAngle, o.Camera.ElevationAngle = rapid.Float32Range(-180, 180).Draw(t, "azimuth"), rapid.Float32Range(-90, 90).Draw(t, "elevation")
+		if err := o.Set("resolution", rapid.SampledFrom([]string{"1280x720", "300,900"}).Draw(t, "size")); err != nil {
+			t.Fatal(err)
+		}
+		shots, err := planShots(&o, nil, mgl32.Ident4(), subject)
+		if err != nil {
+			t.Fatal(err)
+		}
+		view, fullest := shots[0].View, float32(0)
+		for _, corner := range subject.Corners() {
+			x, y, z := project(view, corner)
+			if fullest = max(fullest, mgl32.Abs(x/view.Cx-1), mgl32.Abs(y/view.Cy-1)); z <= 0 {
+				t.Fatalf("corner %v is behind the camera", corner)
+			}
+		}
+		if mgl32.Abs(fullest-framingMargin) > 0.01 {
+			t.Fatalf("the subject fills %g of the picture", fullest)
+		}
+	})
+}
+
+func TestAzimuthGoesRightAndElevationUp(t *testing.T) {
+	o := CameraOptions{AzimuthAngle: 90, ElevationAngle: 30, Position: Optional[mgl32.Vec3]{mgl32.Vec3{0, 0, 2}, true}}
+	camera, err := o.adjust(nil, mgl32.Ident4(), scenes.Around(mgl32.Vec3{}, 1), 1)
+	if want := (mgl32.Vec3{float32(math.Sqrt(3)), 1, 0}); err != nil || camera.Position.Sub(want).Len() > 1e-5 || camera.Forward.Add(want.Mul(0.5)).Len() > 1e-5 {
+		t.Errorf("got %+v (%v), want a camera at %v", camera, err, want)
+	}
+}
+
+func TestFramingIgnoresFloaters(t *testing.T) {
+	points := []mgl32.Vec3{{1000, 0, 0}, {0, -500, 0}}
+	for i := range 1000 {
+		points = append(points, mgl32.Vec3{float32(i % 10), float32(i / 10 % 10), float32(i / 100)})
+	}
+	if got := bulkOf(points); got != (scenes.Bounds{Max: mgl32.Vec3{9, 9, 9}}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+// coverage is the share of the picture's rays that pass through the light's sphere.
+func coverage(view scenes.View, light scenes.Light) float32 {
+	const steps = 24
+	hits := 0
+	for i := range steps * steps {
+		x, y := (float32(i%steps)+0.5)/steps*float32(view.Width), (float32(i/steps)+0.5)/steps*float32(view.Height)
+		ray, toLight := view.Unproject(x, y, 1).Sub(view.Position).Normalize(), light.Position.Sub(view.Position)
+		if toLight.Sub(ray.Mul(max(toLight.Dot(ray), 0))).Len() < light.Range {
+			hits++
+		}
+	}
+	return float32(hits) / (steps * steps)
+}
+
+func TestLayoutsCoverWhatTheyPromise(t *testing.T) {
+	room := scenes.Bounds{Min: mgl32.Vec3{-10, 0, -20}, Max: mgl32.Vec3{10, 8, 20}}
+	for _, eye := range []mgl32.Vec3{{0, 2, 5}, {0, 30, 60}} {
+		view := scenes.Camera{Position: eye, YFov: 1}.Aimed(eye.Mul(-1), worldUp).View(1920, 1080)
+		for _, light := range scatterLights(500, Localized, 1, room, view) {
+			if share := coverage(view, light); share > 1.0/7 || room.Include(light.Position) != room {
+				t.Fatalf("a localized light at %v covers %g of the picture", light.Position, share)
+			}
+		}
+		for _, light := range scatterLights(100, Dense, 1, room, view) {
+			if share := coverage(view, light); share < 1 {
+				t.Fatalf("a dense light covers %g of the picture", share)
+			}
+		}
+	}
+}
+
+func TestAFailedWriteLeavesTheOldFileAndNoOther(t *testing.T) {
+	folder := t.TempDir()
+	path, link := filepath.Join(folder, "out.png"), filepath.Join(folder, "link.png")
+	if err := errors.Join(os.WriteFile(path, []byte("old"), 0o600), os.Symlink(path, link)); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		failure error
+		want    string
+	}{{errors.New("disk full"), "old"}, {nil, "new"}} {
+		err := WriteFile(link, func(w io.Writer) error {
+			_, _ = io.WriteString(w, "new")
+			return step.failure
+		})
+		got, _ := os.ReadFile(path)
+		if entries, _ := os.ReadDir(folder); !errors.Is(err, step.failure) || string(got) != step.want || len(entries) != 2 {
+			t.Errorf("got %q and %d files (%v), want %q", got, len(entries), err, step.want)
+		}
+	}
+}
