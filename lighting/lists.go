@@ -84,6 +84,9 @@ func (l *Lists) Features() (features uint32) {
 	if l.set.hasFixtures {
 		features |= spirv.LightFeatureFixtures
 	}
+	if l.set.device.Kind == gpu.Software {
+		features |= spirv.LightFeatureSoftware
+	}
 	if l.grid.LocalLights > 0 {
 		features |= spirv.LightFeatureLocal
 	}

@@ -14,6 +14,7 @@ const LightFeatureIlluminance = 4  // sum lux in place of radiance
 const LightFeatureLocal = 8        // there is a point or spot light
 const LightFeatureDirectional = 16 // there is a directional light
 const LightFeatureEnvironment = 32 // there is an environment
+const LightFeatureSoftware = 64    // the device is a CPU
 
 const LightTileShift = 4
 const LightCellShift = 5

@@ -13,6 +13,7 @@ const uint LightFeatureIlluminance = 4;  // sum lux in place of radiance
 const uint LightFeatureLocal = 8;        // there is a point or spot light
 const uint LightFeatureDirectional = 16; // there is a directional light
 const uint LightFeatureEnvironment = 32; // there is an environment
+const uint LightFeatureSoftware = 64;    // the device is a CPU
 
 const uint LightTileShift = 4;
 const uint LightCellShift = 5;

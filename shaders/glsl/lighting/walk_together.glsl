@@ -45,15 +45,20 @@ bool reachesPatch(Emitter light, Patch box) {
     return outside <= radius && along >= -radius;
 }
 
-// Shades every lane's point with the lights of the lanes that keep theirs.
-void addKeptLights(inout vec3 sum, Receiver r, Emitter light, uint id, bool keep) {
-    uvec4 keepers = subgroupBallot(keep);
-    if (keepers.x == 0) {
-        return;
-    }
-    uint first = gl_SubgroupSize * gl_SubgroupID, end = first + bitCount(keepers.x);
-    if (keep) {
-        uint at = first + bitCount(keepers.x & gl_SubgroupLtMask.x);
+// lavapipe reads memory one lane at a time, but shuffles in one instruction. It also
+// runs both sides of a branch, and a loop's body once more than a test at its top allows.
+void addLightsByShuffle(inout vec3 sum, Receiver r, Emitter light, uint firstId, uint keepers) {
+    do {
+        uint lane = takeLowest(keepers);
+        Emitter theirs = Emitter(subgroupShuffle(light.sphere, lane), subgroupShuffle(light.color, lane), subgroupShuffle(light.cone, lane));
+        addLocalLight(sum, r, theirs, firstId + lane);
+    } while (keepers != 0);
+}
+
+void addLightsThroughMemory(inout vec3 sum, Receiver r, Emitter light, uint id, uint keepers) {
+    uint first = gl_SubgroupSize * gl_SubgroupID, end = first + bitCount(keepers);
+    if ((keepers & gl_SubgroupEqMask.x) != 0) {
+        uint at = first + bitCount(keepers & gl_SubgroupLtMask.x);
         keptLights[at] = light;
         keptIds[at] = id;
     }
@@ -70,6 +75,29 @@ void addKeptLights(inout vec3 sum, Receiver r, Emitter light, uint id, bool keep
         }
     }
     subgroupBarrier();
+}
+
+// bits is not empty. A subgroup of fewer than 32 lanes takes the word in pieces.
+void addWordLights(inout vec3 sum, Receiver r, uint firstId, uint bits, Patch box) {
+    uint lane = gl_SubgroupInvocationID;
+    do {
+        if (gl_SubgroupSize < 32) {
+            firstId += findLSB(bits);
+            bits >>= findLSB(bits);
+        }
+        bool keep = lane < 32 && (bits >> lane & 1) != 0;
+        Emitter light;
+        if (keep || gl_SubgroupSize == 32) {
+            light = emitterOf(firstId + lane);
+        }
+        uint keepers = subgroupBallot(keep && (grid.mode != LightModeClustered || reachesPatch(light, box))).x;
+        if (keepers != 0 && (LightFeatures & LightFeatureSoftware) != 0) {
+            addLightsByShuffle(sum, r, light, firstId, keepers);
+        } else if (keepers != 0 && (LightFeatures & LightFeatureSoftware) == 0) {
+            addLightsThroughMemory(sum, r, light, firstId + lane, keepers);
+        }
+        bits &= gl_SubgroupSize < 32 ? ~0u << gl_SubgroupSize : 0;
+    } while (bits != 0);
 }
 
 void addCellLights(inout vec3 sum, Receiver r, uvec3 slabs) {
@@ -92,13 +120,7 @@ void addCellLights(inout vec3 sum, Receiver r, uvec3 slabs) {
         }
         for (uint busy = subgroupBallot(mine != 0).x; busy != 0;) {
             uint source = takeLowest(busy), bits = subgroupShuffle(mine, source);
-            for (uint firstBit = 0; firstBit < 32; firstBit += lanes) {
-                uint bit = (firstBit + lane) % 32, id = 32 * (firstWord + source) + bit;
-                if (lanes == 32 || (bits >> firstBit & (1u << lanes) - 1) != 0) {
-                    Emitter light = emitterOf(id);
-                    addKeptLights(sum, r, light, id, lane < lanes && (bits >> bit & 1) != 0 && (!clustered || reachesPatch(light, box)));
-                }
-            }
+            addWordLights(sum, r, 32 * (firstWord + source), bits, box);
         }
     }
 }
