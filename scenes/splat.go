@@ -69,7 +69,7 @@ type SplatObject struct {
 	Transform mgl32.Mat4
 }
 
-// SamplePositions returns the placed centres of about limit valid splats,
+// SamplePositions returns the placed centres of about limit visible splats,
 // spread evenly through the cloud.
 func (o SplatObject) SamplePositions(limit int) []mgl32.Vec3 {
 	count := min(limit, o.Cloud.Count)
@@ -77,7 +77,7 @@ func (o SplatObject) SamplePositions(limit int) []mgl32.Vec3 {
 	var one [1]Splat
 	for i := range count {
 		o.Cloud.Read(i*o.Cloud.Count/count, one[:])
-		if one[0].Valid(o.Cloud.SHDegree) {
+		if one[0].Valid(o.Cloud.SHDegree) && one[0].Opacity > 0 {
 			positions = append(positions, mgl32.TransformCoordinate(one[0].Position, o.Transform))
 		}
 	}

@@ -119,3 +119,36 @@ func TestAFailedWriteLeavesTheOldFileAndNoOther(t *testing.T) {
 		}
 	}
 }
+
+func TestATurntableKeepsItsDistanceAndComesFullCircle(t *testing.T) {
+	o := DefaultOptions()
+	o.Camera.Orbit = 4
+	shots, err := planShots(&o, nil, mgl32.Ident4(), scenes.Bounds{Min: mgl32.Vec3{-4, -1, -1}, Max: mgl32.Vec3{4, 1, 1}})
+	if err != nil || len(shots) != 4 {
+		t.Fatalf("got %d shots (%v)", len(shots), err)
+	}
+	distance := shots[0].View.Position.Z()
+	for i, direction := range []mgl32.Vec3{{0, 0, 1}, {1, 0, 0}, {0, 0, -1}, {-1, 0, 0}} {
+		if got := shots[i].View.Position; got.Sub(direction.Mul(distance)).Len() > 1e-3 || shots[i].Index != i {
+			t.Errorf("shot %d is at %v, want %v", shots[i].Index, got, direction.Mul(distance))
+		}
+	}
+}
+
+func TestAPathPassesThroughEveryCameraWithoutJumps(t *testing.T) {
+	var keys []scenes.Camera
+	for i := range 7 {
+		sin, cos := math.Sincos(float64(i))
+		position := mgl32.Vec3{float32(sin), 0.3, float32(cos)}
+		keys = append(keys, scenes.Camera{Position: position}.Aimed(position.Mul(-1), worldUp))
+	}
+	path := smoothPath(keys, 61)
+	apart := func(a, b scenes.Camera) float32 {
+		return max(a.Position.Sub(b.Position).Len(), a.Forward.Sub(b.Forward).Len(), a.Up.Sub(b.Up).Len())
+	}
+	for frame, camera := range path {
+		if frame%10 == 0 && apart(camera, keys[frame/10]) > 1e-4 || frame > 0 && apart(camera, path[frame-1]) > 0.13 {
+			t.Errorf("frame %d is %+v", frame, camera)
+		}
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"text/tabwriter"
 
+	"github.com/schollz/progressbar/v3"
+
 	"driftview/internal/framegraph"
 	"driftview/renderer"
 )
@@ -89,8 +91,9 @@ func (j BenchJob) Run(out io.Writer) error {
 		}
 		easel := stage.NewEasel(stage.Config)
 		defer easel.Close()
+		progress := NewProgress(len(stage.Shots)*(WarmUpFrames+2*j.Frames), j.Notes.Out)
 		for _, shot := range stage.Shots {
-			if err := j.timeShot(&result, easel, shot, session.Options.Time); err != nil {
+			if err := j.timeShot(&result, easel, shot, session.Options.Time, progress); err != nil {
 				return err
 			}
 		}
@@ -102,7 +105,7 @@ func (j BenchJob) Run(out io.Writer) error {
 	})
 }
 
-func (j BenchJob) timeShot(result *benchResult, easel *Easel, shot Shot, seconds float64) error {
+func (j BenchJob) timeShot(result *benchResult, easel *Easel, shot Shot, seconds float64, progress *progressbar.ProgressBar) error {
 	canvas, err := easel.Canvas(shot)
 	if err != nil {
 		return err
@@ -115,6 +118,7 @@ func (j BenchJob) timeShot(result *benchResult, easel *Easel, shot Shot, seconds
 		}
 		easel.stage.Renderer.SetTime(seconds + float64(frame)*FrameSeconds)
 		times, err := canvas.Draw(shot.View, timing)
+		_ = progress.Add(1) // a progress bar must not fail the job
 		switch {
 		case err != nil:
 			return err

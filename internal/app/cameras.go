@@ -20,9 +20,10 @@ const framingMargin = 0.9
 
 // Shot is one picture to draw.
 type Shot struct {
-	// Index is the camera's, in its file.
-	Index int
-	View  scenes.View
+	// Index is the camera's in its file, or the picture's in a sequence.
+	Index  int
+	Camera scenes.Camera
+	View   scenes.View
 	// Size is the image's, and Area the part of it that the view fills.
 	Size image.Point
 	Area image.Rectangle
@@ -30,27 +31,18 @@ type Shot struct {
 
 // planShots chooses the cameras and adjusts them. subject is what the default camera frames.
 func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject scenes.Bounds) ([]Shot, error) {
-	if o.Camera.File != "" {
-		file, err := loadAsset(o.Camera.File)
-		if err != nil {
-			return nil, err
-		}
-		if file.Transform(fromFile); len(file.Cameras) == 0 {
-			return nil, fmt.Errorf("%s: the file has no cameras", o.Camera.File)
-		}
-		cameras = file.Cameras
+	cameras, first, count, err := o.Camera.choose(cameras, fromFile)
+	if err != nil {
+		return nil, err
 	}
-	first, end := o.Camera.Index.Value, o.Camera.Index.Value+1
-	switch {
-	case first == AllCameras:
-		first, end = 0, max(len(cameras), 1)
-	case o.Camera.Index.Given && first >= len(cameras):
-		return nil, fmt.Errorf("there is no camera %d: the scene has %d, counted from 0", first, len(cameras))
-	}
-
-	var shots []Shot
-	for index := first; index < end; index++ {
-		shot := Shot{Index: index, Size: defaultResolution}
+	shots := make([]Shot, max(count, o.Camera.Orbit))
+	for i := range shots {
+		shot, index, adjustments := &shots[i], first+i, o.Camera
+		shot.Index, shot.Size = index, defaultResolution
+		if o.Camera.Orbit > 0 {
+			shot.Index, index = i, first
+			adjustments.AzimuthAngle += 360 * float32(i) / float32(o.Camera.Orbit)
+		}
 		var camera *scenes.Camera
 		if index < len(cameras) {
 			if camera = &cameras[index]; camera.Intrinsics != nil {
@@ -62,14 +54,41 @@ func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject
 		if shot.Area = o.Viewport.Or(whole); !shot.Area.In(whole) {
 			return nil, Usagef("the viewport reaches to %d×%d, outside the image of %d×%d", shot.Area.Max.X, shot.Area.Max.Y, shot.Size.X, shot.Size.Y)
 		}
-		adjusted, err := o.Camera.adjust(camera, fromFile, subject, float32(shot.Area.Dx())/float32(shot.Area.Dy()))
-		if err != nil {
+		if shot.Camera, err = adjustments.adjust(camera, fromFile, subject, float32(shot.Area.Dx())/float32(shot.Area.Dy())); err != nil {
 			return nil, err
 		}
-		shot.View = adjusted.View(shot.Area.Dx(), shot.Area.Dy())
-		shots = append(shots, shot)
+		shot.View = shot.Camera.View(shot.Area.Dx(), shot.Area.Dy())
 	}
 	return shots, nil
+}
+
+// choose returns the cameras to choose from, and the run of them that is wanted.
+// Without cameras that is the one default camera.
+func (o *CameraOptions) choose(cameras []scenes.Camera, fromFile mgl32.Mat4) (_ []scenes.Camera, first, count int, err error) {
+	if o.File != "" {
+		file, err := loadAsset(o.File)
+		if err != nil {
+			return nil, 0, 0, err
+		}
+		if file.Transform(fromFile); len(file.Cameras) == 0 {
+			return nil, 0, 0, fmt.Errorf("%s: the file has no cameras", o.File)
+		}
+		cameras = file.Cameras
+	}
+	all := o.Index.Value == AllCameras
+	switch {
+	case o.Orbit > 0 && (all || o.Path > 0), o.Path > 0 && o.Index.Given && !all:
+		return nil, 0, 0, Usagef("--orbit takes one camera, and --camera-path takes them all")
+	case o.Path > 0 && len(cameras) < 2:
+		return nil, 0, 0, fmt.Errorf("--camera-path needs at least 2 cameras, and the scene has %d", len(cameras))
+	case o.Path > 0:
+		return smoothPath(cameras, o.Path), 0, o.Path, nil
+	case all:
+		return cameras, 0, max(len(cameras), 1), nil
+	case o.Index.Given && o.Index.Value >= len(cameras):
+		return nil, 0, 0, fmt.Errorf("there is no camera %d: the scene has %d, counted from 0", o.Index.Value, len(cameras))
+	}
+	return cameras, o.Index.Value, 1, nil
 }
 
 // adjust applies the options to a file's camera, or to one that frames the subject if there is none.
@@ -108,7 +127,15 @@ func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subje
 
 	halfHeight := float32(math.Tan(float64(camera.YFov) / 2))
 	if framed {
-		camera.Position = focus.Sub(camera.Forward.Mul(framingDistance(camera, focus, subject, halfHeight, aspect)))
+		sides := []scenes.Camera{camera}
+		if o.Orbit > 0 {
+			sides = allSides(camera, focus, inWorld(o.ViewUp, worldUp), o.AzimuthAngle)
+		}
+		var distance float32
+		for _, side := range sides {
+			distance = max(distance, framingDistance(side, focus, subject, halfHeight, aspect))
+		}
+		camera.Position = focus.Sub(camera.Forward.Mul(distance))
 	}
 	if o.Orthographic && camera.OrthoHeight == 0 {
 		camera.OrthoHeight = 2 * halfHeight * focus.Sub(camera.Position).Len()
@@ -147,6 +174,14 @@ func orbit(camera scenes.Camera, focus, up mgl32.Vec3, azimuth, elevation float3
 	camera = camera.Transformed(turn)
 	camera.Position = camera.Position.Add(focus)
 	return camera
+}
+
+// allSides is the camera at every 15° of azimuth, so that a turntable can keep one distance that suits them all.
+func allSides(camera scenes.Camera, focus, up mgl32.Vec3, azimuth float32) (sides []scenes.Camera) {
+	for degrees := float32(0); degrees < 360; degrees += 15 {
+		sides = append(sides, orbit(camera, focus, up, degrees-azimuth, 0))
+	}
+	return sides
 }
 
 // framingDistance is the least distance from the focus at which the subject's corners are all in view.

@@ -28,6 +28,7 @@ type Options struct {
 	Camera     CameraOptions
 	Up         Optional[mgl32.Vec3]
 	Time       float64
+	Crop       Optional[scenes.Bounds]
 
 	Environment string
 	AddLights   int
@@ -48,10 +49,14 @@ type CameraOptions struct {
 	ViewAngle                    Optional[float32]
 	AzimuthAngle, ElevationAngle float32
 	Orthographic                 bool
+	// Orbit and Path, unless zero, are the number of pictures in a sequence.
+	Orbit, Path int
 }
 
 // AllCameras is the camera index that chooses them all.
 const AllCameras = -1
+
+const maxSequence = 1_000_000
 
 // DefaultOptions is what no flag and no scene file gives.
 func DefaultOptions() Options { return Options{Config: renderer.DefaultConfig(), Seed: 1} }
@@ -119,6 +124,8 @@ func (c *CameraOptions) flags(f *pflag.FlagSet) {
 	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.AzimuthAngle, 0), "camera-azimuth-angle", "orbit it to the right around the focal point")
 	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.ElevationAngle, 0), "camera-elevation-angle", "orbit it upwards")
 	f.BoolVar(&c.Orthographic, "camera-orthographic", c.Orthographic, "draw without perspective")
+	f.Var(integer("FRAMES", 0, maxSequence).into(&c.Orbit, 0), "orbit", "a turntable: this many pictures in one turn around the focal point")
+	f.Var(integer("FRAMES", 0, maxSequence).into(&c.Path, 0), "camera-path", "this many pictures on a smooth path through all the cameras")
 }
 
 func (o *Options) lightFlags(f *pflag.FlagSet) {
@@ -137,6 +144,7 @@ func (o *Options) lightFlags(f *pflag.FlagSet) {
 func (o *Options) sceneFlags(f *pflag.FlagSet) {
 	f.Var(parser[mgl32.Vec3]{"AXIS", scenefile.ParseAxis}.optional(&o.Up), "up", "the inputs' upward axis, such as +Z or -Y (default: by their format)")
 	f.Var(number("SECONDS", -1e9, 1e9).into(&o.Time, 0), "animation-time", "the moment to draw")
+	f.Var(box.optional(&o.Crop), "crop", "draw only the splats between these two corners")
 	f.Var(integer("N", 0, scenes.MaxSHDegree).into(&o.Config.SHDegree, o.Config.SHDegree), "sh-degree", "highest band of the splats' view-dependent colour")
 }
 

@@ -75,9 +75,21 @@ func cutOffLights(lights []scenes.Light, lux float32, notes *Notes) {
 // framingSamples is enough splats to find where the bulk of a cloud is.
 const framingSamples = 20000
 
-// subjectBounds encloses the meshes and the bulk of each splat cloud, leaving out far floaters.
+// subjectBounds encloses the meshes and the bulk of each splat cloud, leaving out far
+// floaters and sky domes.
 func subjectBounds(scene *scenes.Scene) scenes.Bounds {
-	bounds := scene.MeshBounds()
+	lit := scenes.EmptyBounds()
+	for _, instance := range scene.Instances {
+		if !instance.Material.Unlit {
+			lit = lit.Union(instance.Bounds())
+		}
+	}
+	bounds := lit
+	for _, instance := range scene.Instances {
+		if box := instance.Bounds(); lit.Empty() || box.Union(lit) != box || box.Radius() < 1.5*lit.Radius() {
+			bounds = bounds.Union(box)
+		}
+	}
 	for _, object := range scene.Splats {
 		bounds = bounds.Union(bulkOf(object.SamplePositions(framingSamples / min(len(scene.Splats), 100))))
 	}

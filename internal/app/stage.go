@@ -73,6 +73,9 @@ type Stage struct {
 func (s *Session) Stage(o Options) (_ *Stage, err error) {
 	scene := withSubject(s.Scene)
 	stage := &Stage{Scene: scene, Config: o.Config, notes: s.Notes}
+	if o.Crop.Given {
+		scene.Splats = cropSplats(scene.Splats, o.Crop.Value, s.FromFile)
+	}
 	subject := subjectBounds(scene)
 	if stage.Shots, err = planShots(&o, scene.Cameras, s.FromFile, subject); err != nil {
 		return nil, err

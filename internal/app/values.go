@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/scenes"
 )
 
 // Optional is a setting whose default depends on the scene.
@@ -153,6 +155,14 @@ var (
 			return mgl32.Vec3{}, err
 		}
 		return mgl32.Vec3(xyz), nil
+	}}
+
+	box = parser[scenes.Bounds]{"X,Y,Z,X,Y,Z", func(text string) (scenes.Bounds, error) {
+		corners, err := list(text, ",", 6, number32("", -1e18, 1e18))
+		if err != nil {
+			return scenes.Bounds{}, err
+		}
+		return scenes.BoundsOf([]mgl32.Vec3{mgl32.Vec3(corners[:3]), mgl32.Vec3(corners[3:])}), nil
 	}}
 
 	pictureSize = parser[image.Point]{"WxH", func(text string) (image.Point, error) {
