@@ -47,6 +47,9 @@ type Adapter struct {
 	// WeakRaster marks devices whose fragment shaders are far slower than their
 	// compute shaders: data-centre cards.
 	WeakRaster bool
+	// HalfFloats says that shaders may compute in 16-bit floats. A software driver
+	// never does: it gains nothing, and lavapipe 22 crashes on them.
+	HalfFloats bool
 
 	handle      C.VkPhysicalDevice
 	properties  C.VkPhysicalDeviceProperties
@@ -194,15 +197,16 @@ func (adapter *Adapter) findQueueAndFeatures(subgroupOperations C.VkSubgroupFeat
 	}
 
 	const needed = C.VK_SUBGROUP_FEATURE_VOTE_BIT | C.VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
-		C.VK_SUBGROUP_FEATURE_BALLOT_BIT | C.VK_SUBGROUP_FEATURE_SHUFFLE_BIT
+		C.VK_SUBGROUP_FEATURE_BALLOT_BIT | C.VK_SUBGROUP_FEATURE_SHUFFLE_BIT | C.VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT
 	if subgroupOperations&needed != needed {
 		return "subgroup vote, arithmetic, ballot and shuffle"
 	}
 
 	var a arena
 	defer a.free()
-	offered, features := newFeatureChain(&a)
+	offered, features, halfFloats := newFeatureChain(&a)
 	C.GetPhysicalDeviceFeatures2(handle, offered)
+	adapter.HalfFloats = *halfFloats == C.VK_TRUE && adapter.Kind != Software
 	for _, feature := range features {
 		if *feature.flag == C.VK_FALSE {
 			return "the feature " + feature.name
@@ -216,8 +220,9 @@ type feature struct {
 	flag *C.VkBool32
 }
 
-// newFeatureChain returns Vulkan's feature structs, all off, and the flags in them that we need.
-func newFeatureChain(a *arena) (*C.VkPhysicalDeviceFeatures2, []feature) {
+// newFeatureChain returns Vulkan's feature structs, all off, the flags in them
+// that we need, and the one that we can do without.
+func newFeatureChain(a *arena) (_ *C.VkPhysicalDeviceFeatures2, needed []feature, halfFloats *C.VkBool32) {
 	v13 := place(a, C.VkPhysicalDeviceVulkan13Features{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES})
 	v12 := place(a, C.VkPhysicalDeviceVulkan12Features{
 		sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, pNext: unsafe.Pointer(v13),
@@ -237,5 +242,5 @@ func newFeatureChain(a *arena) (*C.VkPhysicalDeviceFeatures2, []feature) {
 		{"shaderTerminateInvocation", &v13.shaderTerminateInvocation},
 		{"subgroupSizeControl", &v13.subgroupSizeControl},
 		{"synchronization2", &v13.synchronization2},
-	}
+	}, &v12.shaderFloat16
 }

@@ -74,7 +74,8 @@ func Open(options Options) (_ *Device, err error) {
 func (d *Device) createDevice() error {
 	var a arena
 	defer a.free()
-	enabled, features := newFeatureChain(&a)
+	enabled, features, halfFloats := newFeatureChain(&a)
+	*halfFloats = vkBool(d.HalfFloats)
 	for _, feature := range features {
 		*feature.flag = C.VK_TRUE
 	}
