@@ -9,10 +9,13 @@ const SplatChunkSize = 256
 const SplatMinLogScale = -40.0
 const SplatScaleSteps = 1024.0
 
-// A tile is the pixels that 32 threads blend. A bin holds at least 4×4 tiles.
-const SplatTileWidth = 8
-const SplatTileHeight = 8
-const SplatBlendGroupSize = 64
+// SplatRecordSize is the bytes of a projected splat: one sector of a GPU's cache.
+const SplatRecordSize = 32
+
+// A tile is the pixels that 32 threads blend, and a workgroup blends a column of
+// four. A bin holds 4×4 tiles, unless it has been enlarged. A wide tile is twice as wide.
+const SplatTileSize = 8
+const SplatBinSize = 4 * SplatTileSize
 
 const SplatPlanGroupSize = 256
 
@@ -20,7 +23,7 @@ const SplatPlanGroupSize = 256
 const SplatMinSlabs = 16
 
 // A list is sorted in runs of about SplatRunLength entries.
-const SplatRunLength = 1536
+const SplatRunLength = 768
 
 // SplatQuadsPerInstance keeps instances large, which is what vertex hardware likes.
 const SplatQuadsPerInstance = 256
@@ -47,19 +50,27 @@ type SplatDepths struct {
 
 // SplatTables holds the addresses and sizes of one frame graph's buffers.
 type SplatTables struct {
-	Projected   uint64
-	Keys        uint64
-	Boxes       uint64
-	Entries     uint64
-	Sorted      uint64
-	BinShift    [2]uint32 // log2 of a bin's size in pixels
-	BinColumns  uint32
-	Bins        uint32
-	SlabShift   uint32 // log2 of the slabs in a bin
-	MaskBits    uint32 // of an entry, below the splat's index
-	Capacity    uint32 // in entries
-	MaxLength   uint32 // of a list
-	BatchLength uint32
+	Projected         uint64
+	Keys              uint64
+	Boxes             uint64
+	Entries           uint64
+	Sorted            uint64
+	BinShift          [2]uint32 // log2 of a bin's size in pixels
+	BinColumns        uint32
+	Bins              uint32
+	SlabShift         uint32 // log2 of the slabs in a bin
+	MaskBits          uint32 // of an entry, below the splat's index
+	Capacity          uint32 // in entries
+	MaxLength         uint32 // of a list
+	BatchLength       uint32 // a multiple of 4
+	BlendGroupsPerBin uint32
+}
+
+// SplatLaunches holds the indirect dispatches of a frame of tiles.
+type SplatLaunches struct {
+	SortGroups  [3]uint32
+	Runs        uint32
+	BlendGroups [3]uint32
 	Unused      uint32
 }
 

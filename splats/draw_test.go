@@ -182,3 +182,8 @@ func lower(t *testing.T, limit *int, value int) {
 	*limit = value
 	t.Cleanup(func() { *limit = old })
 }
+
+func orthographic(view scenes.View) scenes.View {
+	view.Orthographic, view.Fx, view.Fy = true, 25, 25
+	return view
+}

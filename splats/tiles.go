@@ -3,6 +3,7 @@ package splats
 import (
 	"errors"
 	"math/bits"
+	"unsafe"
 
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
@@ -12,9 +13,9 @@ import (
 const (
 	// maxCells bounds the bins times their slabs.
 	maxCells = 1 << 21
-	maxSlabs = 512
+	maxSlabs = 1024
 	// splatsPerSlab sets the number of slabs: more cost time to plan, and save it in the sort.
-	splatsPerSlab = 4096
+	splatsPerSlab = 1024
 	// cellsPerGroup is how many cells a workgroup plans.
 	cellsPerGroup = spirv.SplatPlanGroupSize * spirv.SplatMinSlabs
 	// maxCoarsening keeps a bin's tiles within one row of a dispatch.
@@ -23,8 +24,17 @@ const (
 	gpuBatchLength = 1 << 20
 )
 
-// spareEntries is the room that even a small set starts with. Tests lower it.
-var spareEntries = 2 << 20
+// Tests lower these.
+var (
+	// spareEntries is the room that even a small set starts with.
+	spareEntries = 2 << 20
+	// widePixels is the size of picture beyond which tiles are wide. They halve the
+	// work between splats, but the longest list then takes twice as long, which only
+	// a large picture has enough other work to hide.
+	widePixels = 4 << 20
+	// roomyMaskSlots is the most splats whose indices leave room for a mask of eight bits.
+	roomyMaskSlots = 1 << 24
+)
 
 // tiles is what the tile rasteriser keeps between frames.
 type tiles struct {
@@ -48,8 +58,8 @@ func (t *tiles) allocate(scope *gpu.Scope, slots int) error {
 	t.capacity, t.budget = 2*slots+spareEntries, 4*slots+16*spareEntries
 	t.batchLength, t.batches, t.maxLength = gpuBatchLength, 1, maxSplats
 	if limit := scope.Device().LoopLimit; limit > 0 {
-		t.batchLength, t.maxLength = limit/8, limit*8
-		t.batches = min(slots/t.batchLength+1, 4)
+		t.batchLength, t.maxLength = limit/16*4, limit*8
+		t.batches = min(slots/t.batchLength+1, 4) // an idle batch costs far less than drawing again
 	}
 
 	var failures [4]error
@@ -96,30 +106,27 @@ func (t *tiles) grow() bool {
 }
 
 // layOutBins fills in the sizes of the tables.
-func (f *frame) layOutBins() (binWidth, binHeight int) {
-	t := &f.tiles
-	binWidth, binHeight = 4*spirv.SplatTileWidth<<t.coarsening, 4*spirv.SplatTileHeight<<t.coarsening
-	bins := func() int { return gpu.DivCeil(f.width, binWidth) * gpu.DivCeil(f.height, binHeight) }
-	for bins() > maxGroups {
-		binWidth, binHeight = 2*binWidth, 2*binHeight
+func (f *frame) layOutBins(wide bool) {
+	t, tables := &f.tiles, &f.tables
+	for enlarged := t.coarsening; tables.Bins == 0 || tables.Bins > maxGroups; enlarged++ {
+		height := spirv.SplatBinSize << enlarged
+		width := height << bit(wide)
+		tables.BinShift, tables.BlendGroupsPerBin = [2]uint32{log2(width), log2(height)}, 4<<(2*enlarged)
+		tables.BinColumns = uint32(gpu.DivCeil(f.width, width))
+		tables.Bins = tables.BinColumns * uint32(gpu.DivCeil(f.height, height))
 	}
-	f.tables.BinShift = [2]uint32{log2(binWidth), log2(binHeight)}
-	f.tables.BinColumns, f.tables.Bins = uint32(gpu.DivCeil(f.width, binWidth)), uint32(bins())
-	f.tables.SlabShift = log2(max(min(f.slots/splatsPerSlab, maxCells/bins(), maxSlabs), spirv.SplatMinSlabs))
-	f.tables.MaskBits = 8
-	if f.slots > 1<<24 {
-		f.tables.MaskBits = 4
-	}
-	f.tables.Capacity, f.tables.BatchLength = uint32(t.capacity), uint32(t.batchLength)
-	f.tables.MaxLength = uint32(min(t.maxLength, t.batches*t.batchLength))
-	return binWidth, binHeight
+	tables.SlabShift = log2(max(min(f.slots/splatsPerSlab, maxCells/int(tables.Bins), maxSlabs), spirv.SplatMinSlabs))
+	tables.MaskBits = 4 << bit(f.slots <= roomyMaskSlots)
+	tables.Capacity, tables.BatchLength = uint32(t.capacity), uint32(t.batchLength)
+	tables.MaxLength = uint32(min(t.maxLength, t.batches*t.batchLength))
 }
 
 func log2(n int) uint32 { return uint32(bits.Len(uint(n)) - 1) }
 
 func (f *frame) addTiles() {
 	g, t := f.graph, &f.tiles
-	binWidth, binHeight := f.layOutBins()
+	wide := f.width*f.height > widePixels && f.width*f.height > f.slots
+	f.layOutBins(wide)
 	bins := int(f.tables.Bins)
 	planGroups := gpu.DivCeil(bins<<f.tables.SlabShift, cellsPerGroup)
 	var (
@@ -129,9 +136,9 @@ func (f *frame) addTiles() {
 		sorted        = addressed{g.Buffer("sorted entries", 4*t.capacity), &f.tables.Sorted}
 		cursors       = g.Buffer("cell cursors", 4*planGroups*cellsPerGroup)
 		lists         = g.Buffer("bin lists", 8*planGroups*cellsPerGroup>>f.tables.SlabShift)
-		cuts          = g.Buffer("run cuts", 16*(t.capacity/spirv.SplatRunLength+bins))
+		cuts          = g.Buffer("run cuts", 16*(t.capacity/spirv.SplatRunLength+bins+1))
 		schedule      = g.Buffer("bin schedule", 16*bins)
-		sortGroups    = g.Buffer("sort groups", 16)
+		launches      = g.Buffer("tile launches", gpu.SizeOf[spirv.SplatLaunches]())
 	)
 	add := func(pass framegraph.Compute) {
 		pass.Bind["TablesBlock"] = f.tablesBlock
@@ -146,7 +153,7 @@ func (f *frame) addTiles() {
 	add(framegraph.Compute{
 		Name: "schedule bins", Shader: "splats/schedule.comp", Groups: framegraph.Groups{1},
 		Bind: framegraph.Bindings{
-			"Taken": taken, "Lists": lists, "Schedule": schedule, "SortGroups": sortGroups,
+			"Taken": taken, "Lists": lists, "Schedule": schedule, "Launches": launches,
 			"Needs": g.ImportBuffer("splat needs", t.needs),
 		},
 	})
@@ -162,23 +169,31 @@ func (f *frame) addTiles() {
 		},
 	})
 	add(framegraph.Compute{
-		Name: "sort bins", Shader: "splats/sort.comp", Indirect: sortGroups,
-		Bind: framegraph.Bindings{"Cuts": cuts, "SortGroups": sortGroups},
+		Name: "sort bins", Shader: "splats/sort.comp", Indirect: launches,
+		Bind: framegraph.Bindings{"Cuts": cuts, "Launches": launches},
 		Uses: []framegraph.Use{entries.use(read), sorted.use(write)},
 	})
+	f.addBlend(wide, schedule, launches, sorted)
+}
 
-	meshDepth := f.meshDepth
-	if !meshDepth.Valid() {
-		meshDepth = g.ImportImage("no meshes", t.noMeshes)
+// addBlend adds a pass for each batch of the lists.
+func (f *frame) addBlend(wide bool, schedule, launches framegraph.Buffer, sorted addressed) {
+	shader, meshDepth := "splats/blend_float.comp", f.meshDepth
+	if f.device.HalfFloats {
+		shader = "splats/blend_half.comp"
 	}
-	const groupPixels = spirv.SplatTileWidth * spirv.SplatTileHeight * spirv.SplatBlendGroupSize / 32
-	for batch := range t.batches {
-		add(framegraph.Compute{
-			Name: "blend tiles", Shader: "splats/blend.comp", Constants: []uint32{flag(f.meshDepth.Valid()), flag(batch > 0)},
-			Push:   gpu.Bytes([]uint32{uint32(batch * t.batchLength)}),
-			Bind:   framegraph.Bindings{"CameraBlock": f.camera, "Schedule": schedule, "picture": f.picture, "meshDepth": meshDepth},
-			Uses:   []framegraph.Use{f.projected.use(read), sorted.use(read)},
-			Groups: framegraph.Groups{binWidth * binHeight / groupPixels, bins},
+	if !meshDepth.Valid() {
+		meshDepth = f.graph.ImportImage("no meshes", f.tiles.noMeshes)
+	}
+	for batch := range f.tiles.batches {
+		f.graph.Compute(framegraph.Compute{
+			Name: "blend tiles", Shader: shader, Constants: []uint32{bit(f.meshDepth.Valid()), bit(batch > 0), bit(wide)},
+			Bind: framegraph.Bindings{
+				"CameraBlock": f.camera, "TablesBlock": f.tablesBlock, "Schedule": schedule, "picture": f.picture, "meshDepth": meshDepth,
+			},
+			Push:     gpu.Bytes([]uint32{uint32(batch * f.tiles.batchLength)}),
+			Uses:     []framegraph.Use{f.projected.use(read), sorted.use(read)},
+			Indirect: launches.Slice(int(unsafe.Offsetof(spirv.SplatLaunches{}.BlendGroups)), gpu.SizeOf[[3]uint32]()),
 		})
 	}
 }

@@ -72,7 +72,7 @@ func (s *Set) addPages(scope *gpu.Scope, object scenes.SplatObject) error {
 		}
 		s.pages = append(s.pages, page{object: object, buffer: buffer, first: first, chunks: chunks, constants: spirv.SplatPage{
 			FirstChunk: uint32(s.slots / chunkSize), Planes: uint32(planeCount(cloud.SHDegree)),
-			Antialiased: flag(cloud.Antialiased), FilterVariance: filterVariance(cloud),
+			Antialiased: bit(cloud.Antialiased), FilterVariance: filterVariance(cloud),
 		}})
 		s.slots += chunks * chunkSize
 	}

@@ -19,7 +19,7 @@ const Omitted = spirv.SortOmitted
 // Indices gets the keys' places in ascending order of key, and the first word of
 // kept says how many are not [Omitted].
 func Sort(g *framegraph.Graph, keys framegraph.Buffer, count int) (indices, kept framegraph.Buffer) {
-	blocks := gpu.DivCeil(count, spirv.SortBlockSize)
+	blocks := max(gpu.DivCeil(count, spirv.SortBlockSize), 1)
 	counts := g.Buffer("digit counts", 4*spirv.SortDigits*blocks)
 	totals := g.Buffer("digit totals", 4*spirv.SortDigits)
 	spareKeys, spareIndices := g.Buffer("spare keys", 4*count), g.Buffer("spare indices", 4*count)

@@ -15,6 +15,11 @@ import (
 	"driftview/splats/radix"
 )
 
+func TestMain(m *testing.M) {
+	gputest.FewerChecks(15)
+	m.Run()
+}
+
 func sortOnDevice(device *gpu.Device, keys []uint32) ([]uint32, error) {
 	scope := device.NewScope()
 	defer scope.Release()

@@ -8,16 +8,19 @@ const uint SplatChunkSize = 256;
 const float SplatMinLogScale = -40.0;
 const float SplatScaleSteps = 1024.0;
 
-// A tile is the pixels that 32 threads blend. A bin holds at least 4×4 tiles.
-const uint SplatTileWidth = 8;
-const uint SplatTileHeight = 8;
-const uint SplatBlendGroupSize = 64;
+// SplatRecordSize is the bytes of a projected splat: one sector of a GPU's cache.
+const uint SplatRecordSize = 32;
+
+// A tile is the pixels that 32 threads blend, and a workgroup blends a column of
+// four. A bin holds 4×4 tiles, unless it has been enlarged. A wide tile is twice as wide.
+const uint SplatTileSize = 8;
+const uint SplatBinSize = 4 * SplatTileSize;
 
 const uint SplatPlanGroupSize = 256;
 // SplatMinSlabs is also the number of cells that a thread plans.
 const uint SplatMinSlabs = 16;
 // A list is sorted in runs of about SplatRunLength entries.
-const uint SplatRunLength = 1536;
+const uint SplatRunLength = 768;
 
 // SplatQuadsPerInstance keeps instances large, which is what vertex hardware likes.
 const uint SplatQuadsPerInstance = 256;
@@ -56,7 +59,15 @@ struct SplatTables {
     uint maskBits;  // of an entry, below the splat's index
     uint capacity;  // in entries
     uint maxLength; // of a list
-    uint batchLength;
+    uint batchLength; // a multiple of 4
+    uint blendGroupsPerBin;
+};
+
+// SplatLaunches holds the indirect dispatches of a frame of tiles.
+struct SplatLaunches {
+    uvec3 sortGroups;
+    uint runs;
+    uvec3 blendGroups;
     uint unused;
 };
 

@@ -3,7 +3,7 @@
 // from near to far, and cuts each bin's list into runs. Leaves the counts at zero.
 #extension GL_EXT_control_flow_attributes : require
 
-#include "splats/cuts.glsl"
+#include "splats/work.glsl"
 #include "splats/tables.glsl"
 
 layout(local_size_x = SplatPlanGroupSize) in;
@@ -18,8 +18,10 @@ layout(std430) restrict writeonly buffer Cuts { Cut cuts[]; };
 
 const uint OwnQuartets = SplatMinSlabs / 4;
 
-shared uint entriesBefore[SplatPlanGroupSize + 1], runsBefore[SplatPlanGroupSize];
+shared uint entriesBefore[SplatPlanGroupSize + 1], extrasBefore[SplatPlanGroupSize];
 shared uint firstEntry, firstRun;
+
+uint runsFor(uint length) { return (length + SplatRunLength - 1) / SplatRunLength; }
 
 void main() {
     uint thread = threadIndex(), firstQuartet = (gl_WorkGroupID.x * SplatPlanGroupSize + thread) * OwnQuartets;
@@ -35,25 +37,29 @@ void main() {
     }
     barrier();
 
+    // The first of a bin's threads leads it.
     uint threadsPerBin = (1u << tables.slabShift) / SplatMinSlabs, leader = thread & ~(threadsPerBin - 1);
-    uint listStart = entriesBefore[leader], length = entriesBefore[leader + threadsPerBin] - listStart, runs;
-    runsBefore[thread] = sumBefore(thread == leader ? (length + SplatRunLength - 1) / SplatRunLength : 0, runs);
+    uint length = entriesBefore[leader + threadsPerBin] - entriesBefore[leader];
+    // Lists are padded to whole quartets. The padding and the runs are summed in one word.
+    const uint PaddingBits = 10, PaddingMask = (1u << PaddingBits) - 1;
+    uint extras, ownExtras = runsFor(length) << PaddingBits | (-length & 3);
+    extrasBefore[thread] = sumBefore(thread == leader ? ownExtras : 0, extras);
     if (thread == 0 && entries > 0) {
-        firstEntry = atomicAdd(entriesTaken, entries);
-        firstRun = atomicAdd(runsTaken, runs);
+        firstEntry = atomicAdd(entriesTaken, entries + (extras & PaddingMask));
+        firstRun = atomicAdd(runsTaken, extras >> PaddingBits);
     }
     barrier();
 
-    listStart += firstEntry;
+    uint origin = firstEntry + (extrasBefore[leader] & PaddingMask), listStart = origin + entriesBefore[leader];
     if (thread == leader) {
         lists[firstQuartet * 4 >> tables.slabShift] = uvec2(listStart, length);
     }
     if (sum == 0) {
         return;
     }
-    uint start = firstEntry + before, run = (start - listStart + SplatRunLength - 1) / SplatRunLength;
+    uint start = origin + before, run = runsFor(start - listStart);
     uint nextCut = listStart + run * SplatRunLength;
-    run += firstRun + runsBefore[leader];
+    run += firstRun + (extrasBefore[leader] >> PaddingBits);
     [[unroll]] for (uint i = 0; i < OwnQuartets; i++) {
         uvec4 starts;
         [[unroll]] for (uint j = 0; j < 4; j++) {

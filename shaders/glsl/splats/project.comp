@@ -7,7 +7,7 @@ layout(local_size_x = SplatChunkSize) in;
 layout(constant_id = 0) const bool ForTiles = true;
 
 #include "common/camera.glsl"
-#include "splats/pairs.glsl"
+#include "splats/blocks.glsl"
 #include "splats/storage.glsl"
 
 layout(std430) restrict buffer Counts { uint counts[]; };
@@ -42,12 +42,12 @@ Projected project(Splat splat, out vec2 deviation) {
     deviation = sqrt(variance);
     p.scale = PerDeviation * vec2(deviation.y * inversesqrt(area), 1.0 / deviation.y);
     p.shear = -dot(alongX, alongY) / variance.y;
-    p.opacity = splat.opacity * (page.antialiased != 0 ? sqrt(max(0.000025, sharpArea / area)) : 1.0);
+    p.logOpacity = log2(splat.opacity * (page.antialiased != 0 ? sqrt(max(0.000025, sharpArea / area)) : 1.0));
     return p;
 }
 
 Footprint footprintOf(Projected p, vec2 deviation) {
-    float reach = reachSquared(p.opacity);
+    float reach = p.logOpacity - MinLogAlpha;
     vec2 halfSize = sqrt(reach) / PerDeviation * deviation;
     vec2 first = max(ceil(p.center - 0.5 - halfSize), 0.0), last = min(floor(p.center - 0.5 + halfSize), camera.size - 1.0);
     bool finite = dot(abs(p.center) + halfSize, vec2(1)) < 1e18;
@@ -57,31 +57,44 @@ Footprint footprintOf(Projected p, vec2 deviation) {
     return Footprint(floatBitsToUint(max(p.z + depths.keyOffset, 0.0)), uvec2(first.x, last.x) | uvec2(first.y, last.y) << 16);
 }
 
+void countEntries(Footprint footprint) {
+    Block first = firstBlock(footprint);
+    uvec4 peers = peersOf(first);
+    bool leads = subgroupBallotExclusiveBitCount(peers) == 0;
+    [[unroll]] for (uint i = 0; i < 4; i++) {
+        uint count = subgroupBallotBitCount(peers & subgroupBallot(covers(first, i)));
+        if (leads && count > 0) {
+            atomicAdd(counts[cellOf(first, i)], count);
+        }
+    }
+    uint further = shareFurtherBlocks(footprint);
+    for (uint next = threadIndex(); next < further; next += SplatChunkSize) {
+        Block block = furtherBlock(next);
+        [[unroll]] for (uint i = 0; i < 4; i++) {
+            if (covers(block, i)) {
+                atomicAdd(counts[cellOf(block, i)], 1);
+            }
+        }
+    }
+}
+
 void main() {
     uint index = (page.firstChunk + gl_WorkGroupID.x) * SplatChunkSize + threadIndex();
     Splat splat = loadSplat();
     vec2 deviation;
     Projected p = project(splat, deviation);
     Footprint footprint = footprintOf(p, deviation);
-    bool seen = footprint.key != SortOmitted;
 
     Words(tables.keys).at[index] = footprint.key;
-    if (seen) {
+    if (footprint.key != SortOmitted) {
         p.color = max(splat.baseColor + viewDependentColor(normalize(splat.position * page.eye.w - page.eye.xyz)), 0.0);
         Record record = pack(p);
-        Quartets target = Quartets(tables.projected + uint64_t(index) * 32);
+        Quartets target = Quartets(tables.projected + uint64_t(index) * SplatRecordSize);
         target.at[0] = record.shape;
         target.at[1] = record.rest;
     }
-    if (!ForTiles) {
-        return;
-    }
-    Pairs(tables.boxes).at[index] = footprint.box;
-    if (seen) {
-        atomicAdd(counts[cellOf(firstPair(footprint))], 1);
-    }
-    uint further = shareFurtherPairs(footprint);
-    for (uint i = threadIndex(); i < further; i += SplatChunkSize) {
-        atomicAdd(counts[cellOf(furtherPair(i))], 1);
+    if (ForTiles) {
+        Pairs(tables.boxes).at[index] = footprint.box;
+        countEntries(footprint);
     }
 }

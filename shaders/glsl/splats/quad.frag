@@ -5,7 +5,7 @@ layout(location = 1) flat in uvec2 colorAndOpacity;
 layout(location = 0) out vec4 premultiplied;
 
 void main() {
-    float alpha = min(0.99, unpackUnorm2x16(colorAndOpacity.y).y * exp2(-dot(uv, uv)));
+    float alpha = min(0.99, exp2(unpackHalf2x16(colorAndOpacity.y).y - dot(uv, uv)));
     if (alpha < 1.0 / 255.0) {
         discard;
     }

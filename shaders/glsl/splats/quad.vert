@@ -20,7 +20,7 @@ void main() {
     }
     Record record = recordOf(Words(tables.sorted).at[seen - 1 - drawn]);
     Projected p = unpack(record);
-    uv = (vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1) * 2.0 - 1.0) * sqrt(max(reachSquared(p.opacity), 0.0));
+    uv = (vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1) * 2.0 - 1.0) * sqrt(max(p.logOpacity - MinLogAlpha, 0.0));
     colorAndOpacity = record.rest.zw;
 
     vec2 offset = uv / max(p.scale, MinScale);

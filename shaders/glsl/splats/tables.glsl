@@ -13,18 +13,21 @@ layout(buffer_reference, std430, buffer_reference_align = 16) restrict buffer Qu
 // log2 of the least alpha that counts, 1/255.
 const float MinLogAlpha = -7.99435344;
 
+// Beyond any depth.
+const float Farthest = 3e38;
+
 // A splat on the screen. At an offset d from its centre, its alpha is
-// opacity·2^(−u²−v²), where u = scale.x·(d.x + shear·d.y) and v = scale.y·d.y.
+// 2^(logOpacity−u²−v²), where u = scale.x·(d.x + shear·d.y) and v = scale.y·d.y.
 struct Projected {
     vec2 center;
     vec2 scale;
     float shear;
     float z;
     vec3 color;
-    float opacity;
+    float logOpacity;
 };
 
-// A Projected in one 32-byte line of memory.
+// A Projected as it is stored, with its colour and opacity as halves.
 struct Record {
     uvec4 shape;
     uvec4 rest;
@@ -33,23 +36,18 @@ struct Record {
 Record pack(Projected p) {
     const float MaxHalf = 65504.0;
     vec3 color = min(p.color, MaxHalf);
-    uint blueAndOpacity = packHalf2x16(vec2(color.b, 0)) | packUnorm2x16(vec2(0, p.opacity));
     return Record(floatBitsToUint(vec4(p.center, p.scale)),
-                  uvec4(floatBitsToUint(vec2(p.shear, p.z)), packHalf2x16(color.rg), blueAndOpacity));
+                  uvec4(floatBitsToUint(vec2(p.shear, p.z)), packHalf2x16(color.rg), packHalf2x16(vec2(color.b, p.logOpacity))));
 }
 
 Projected unpack(Record r) {
-    vec4 shape = uintBitsToFloat(r.shape);
-    vec3 color = vec3(unpackHalf2x16(r.rest.z), unpackHalf2x16(r.rest.w).x);
-    return Projected(shape.xy, shape.zw, uintBitsToFloat(r.rest.x), uintBitsToFloat(r.rest.y), color, unpackUnorm2x16(r.rest.w).y);
+    vec4 shape = uintBitsToFloat(r.shape), look = vec4(unpackHalf2x16(r.rest.z), unpackHalf2x16(r.rest.w));
+    return Projected(shape.xy, shape.zw, uintBitsToFloat(r.rest.x), uintBitsToFloat(r.rest.y), look.rgb, look.a);
 }
 
 Record recordOf(uint splat) {
-    Quartets record = Quartets(tables.projected + uint64_t(splat) * 32);
+    Quartets record = Quartets(tables.projected + uint64_t(splat) * SplatRecordSize);
     return Record(record.at[0], record.at[1]);
 }
-
-// The value of u² + v² beyond which a splat is too faint to count.
-float reachSquared(float opacity) { return log2(opacity) - MinLogAlpha; }
 
 #endif

@@ -1,0 +1,189 @@
+// Blends a batch of each bin's list, front to back. Each subgroup works alone on
+// its own rows of a column of tiles, in rounds:
+//
+//  1. Each lane takes a splat whose mask covers those pixels.
+//  2. It keeps the splat if that would show in the box around the open pixels.
+//  3. Every lane blends all that were kept into its own pixels.
+#extension GL_EXT_control_flow_attributes : require
+
+layout(local_size_x = 128) in;
+// A wide tile gives each thread four pixels in place of two.
+layout(constant_id = 2) const bool Wide = false;
+
+#include "sort/group.glsl"
+#include "splats/pixels.glsl"
+#include "splats/queue.glsl"
+#include "splats/work.glsl"
+
+layout(push_constant) uniform Push { uint firstOfBatch; };
+layout(std430) restrict readonly buffer Schedule { Job schedule[]; };
+
+const uint Threads = gl_WorkGroupSize.x;
+// A splat is passed over where it would add about this much at most, and has also
+// fallen to a quarter of its opacity. Without the second, faint fog would vanish.
+const float Negligible = 0.004, LogTail = 2.0;
+
+// The splats of one round, as halves: see keep.
+shared uvec4 kept[Threads], keptBlues[Threads / 4];
+shared vec4 keptDepths[Threads / 4];
+
+Pixels left, right;
+Duo rowY; // from the middle of the subgroup's pixels
+
+vec2 middle() { return vec2(Wide ? SplatTileSize : SplatTileSize / 2, float(gl_SubgroupSize) / (2 * Apart)) - 0.5; }
+
+void blend(uvec4 splat, uint blue, float z) {
+    Duo vAndOffset = fma(unpackDuo(splat.x), rowY, unpackDuo(splat.y)), slopeAndTop = unpackDuo(splat.z), redGreen = unpackDuo(splat.w);
+    Duo peak = fma(-vAndOffset.xx, vAndOffset.xx, slopeAndTop.yy);
+    Slice slice = Slice(slopeAndTop.xx, vAndOffset.yy, peak, redGreen.xx, redGreen.yy, unpackDuo(blue), z);
+    blendInto(left, slice);
+    if (Wide) {
+        blendInto(right, slice);
+    }
+}
+
+void blendKept(uint count) {
+    uint first = gl_SubgroupID * gl_SubgroupSize;
+    [[dont_unroll]] for (uint four = first / 4; four < (first + count + 3) / 4; four++) {
+        uvec4 blues = keptBlues[four];
+        vec4 depths = HasMeshes ? keptDepths[four] : vec4(0);
+        [[unroll]] for (uint i = 0; i < 4; i++) {
+            blend(kept[4 * four + i], blues[i], depths[i]);
+        }
+    }
+}
+
+// Puts the splats that show first, and returns how many they are. The others go
+// behind, invisible, to fill the last four. Away leads from a splat to the middle.
+uint keep(bool shows, Record record, vec2 away) {
+    Projected p = unpack(record);
+    uvec4 ballot = subgroupBallot(shows);
+    uint count = subgroupBallotBitCount(ballot), before = subgroupBallotExclusiveBitCount(ballot);
+    uint slot = gl_SubgroupID * gl_SubgroupSize + (shows ? before : count + gl_SubgroupInvocationID - before);
+    float skew = p.scale.x * p.shear;
+    uvec4 splat = uvec4(packHalf2x16(vec2(p.scale.y, skew)),
+                        packHalf2x16(vec2(p.scale.y * away.y, p.scale.x * away.x + skew * away.y)),
+                        packHalf2x16(vec2(p.scale.x, shows ? p.logOpacity : -100.0)), record.rest.z);
+    subgroupBarrier();
+    kept[slot] = splat;
+    keptBlues[slot / 4][slot % 4] = (record.rest.w & 0xffff) * 0x10001;
+    if (HasMeshes) {
+        keptDepths[slot / 4][slot % 4] = p.z;
+    }
+    subgroupBarrier();
+    return count;
+}
+
+// Where a subgroup's pixels are still open.
+struct Opening {
+    // Bits 0 to 15 are columns, and 16 to 23 are rows, or pairs of rows if there are
+    // more. Bit 24 + n says that more than 2^−(n+1) of the light gets through somewhere.
+    uint bits;
+    vec2 low, high; // from the middle
+    float faintest; // log2 of the alpha that is negligible
+};
+
+uint rowsPerBit() { return max(gl_SubgroupSize / 32, 1); }
+
+uint openColumns(Duo through) { return (through.x > Duo(Closed).x ? 1u : 0) | (through.y > Duo(Closed).y ? 1u << Apart : 0); }
+
+uint openBits(float z) {
+    Duo most = seenThrough(left, z);
+    uint lane = gl_SubgroupInvocationID, columns = openColumns(most);
+    if (Wide) {
+        columns |= openColumns(seenThrough(right, z)) << SplatTileSize;
+        most = max(most, seenThrough(right, z));
+    }
+    uint halvings = (floatBitsToUint(1.0) - floatBitsToUint(float(max(most.x, most.y)))) >> 23;
+    return subgroupOr(columns == 0 ? 0 : columns << (lane % Apart) | 0x10000u << (lane / Apart / rowsPerBit()) | 0xff000000u << halvings);
+}
+
+Opening openingOf(uint bits) {
+    uvec2 lines = uvec2(bits & 0xffff, (bits >> 16) & 0xff);
+    vec2 perBit = vec2(1, rowsPerBit());
+    return Opening(bits, vec2(findLSB(lines)) * perBit - middle(), vec2(findMSB(lines)) * perBit + (perBit - 1.0 - middle()),
+                   log2(Negligible) + 0.5 + float(findLSB(bits >> 24)));
+}
+
+// The least u² + v² over a box of offsets from the splat's centre: it lies at the
+// best X for the Y that is best for the nearest X.
+float leastOver(Projected p, vec2 low, vec2 high) {
+    float skew = p.scale.x * p.shear;
+    float dy = clamp(-p.scale.x * skew / (skew * skew + p.scale.y * p.scale.y) * clamp(0.0, low.x, high.x), low.y, high.y);
+    float u = p.scale.x * clamp(-p.shear * dy, low.x, high.x) + skew * dy, v = p.scale.y * dy;
+    return u * u + v * v;
+}
+
+// Returns whether it stopped before the end of the list.
+bool blendList(Queue queue, vec2 origin) {
+    Opening opening = Opening(0, vec2(0), vec2(0), 0.0);
+    uint keptCount = 0;
+    float reachedZ = -Farthest;
+    while (true) {
+        uint splat, taken = take(queue, splat);
+        Record record = recordOf(splat);
+        blendKept(keptCount); // the last round's, while the records arrive
+        if (taken == 0) {
+            return false;
+        }
+        uint bits = openBits(reachedZ);
+        if (bits == 0) {
+            return true;
+        }
+        if (bits != opening.bits) {
+            opening = openingOf(bits);
+        }
+
+        Projected p = unpack(record);
+        vec2 away = origin - p.center;
+        float fall = leastOver(p, away + opening.low, away + opening.high);
+        float faintest = max(MinLogAlpha, min(opening.faintest, p.logOpacity - LogTail));
+        // Testing z keeps its register from being reused, which would wait for the load.
+        keptCount = keep(all(bvec3(p.logOpacity - fall >= faintest, gl_SubgroupInvocationID < taken, p.z < Farthest)), record, away);
+        if (HasMeshes) {
+            reachedZ = subgroupBroadcastFirst(p.z);
+        }
+    }
+}
+
+// A row of workgroups past the busy bins clears as many empty ones.
+void clearBin(uint busyBins) {
+    uint bin = busyBins + (gl_WorkGroupID.y - busyBins) * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    if (bin >= tables.bins) {
+        return;
+    }
+    for (uint i = threadIndex(); i < 1u << (tables.binShift.x + tables.binShift.y); i += Threads) {
+        ivec2 pixel = ivec2(schedule[bin].corner + uvec2(i & ((1u << tables.binShift.x) - 1), i >> tables.binShift.x));
+        if (inPicture(pixel)) {
+            imageStore(picture, pixel, vec4(0));
+        }
+    }
+}
+
+void main() {
+    Job job = schedule[gl_WorkGroupID.y];
+    if (job.count <= firstOfBatch) {
+        if (!Resumes) {
+            clearBin(job.first);
+        }
+        return;
+    }
+    uint acrossShift = tables.binShift.y - findMSB(SplatTileSize), lane = gl_SubgroupInvocationID;
+    uvec2 column = uvec2(gl_WorkGroupID.x & ((1u << acrossShift) - 1), gl_WorkGroupID.x >> acrossShift);
+    uvec2 corner = column * uvec2(Wide ? 2 * SplatTileSize : SplatTileSize, SplatBinSize) + uvec2(0, gl_SubgroupID * gl_SubgroupSize / Apart);
+    uvec2 place = uvec2(lane % Apart, lane / Apart);
+    ivec2 pixel = ivec2(job.corner + corner + place), rightPixel = pixel + ivec2(SplatTileSize, 0);
+    vec2 offset = vec2(place) - middle();
+
+    rowY = Duo(offset.y);
+    left = loadPixels(pixel, offset.x);
+    if (Wide) {
+        right = loadPixels(rightPixel, offset.x + SplatTileSize);
+    }
+    Queue queue = openQueue(job.first + firstOfBatch, min(job.count - firstOfBatch, tables.batchLength), (corner + place) >> (tables.binShift - 2));
+    bool cutShort = blendList(queue, vec2(job.corner + corner) + 0.5 + middle());
+    storePixels(left, pixel, cutShort);
+    if (Wide) {
+        storePixels(right, rightPixel, cutShort);
+    }
+}
