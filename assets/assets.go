@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -35,28 +36,26 @@ var formats = []struct {
 	decode decoder
 }{
 	{"glTF 2.0", gltf.Sniff, gltf.Decode},
-	{"splat PLY", ply.Sniff, selfContained(ply.Decode)},
+	{"PLY", ply.Sniff, selfContained(ply.Decode)},
 	{"SOG", sog.Sniff, sog.Decode},
 	{"SPZ", spz.Sniff, selfContained(spz.Decode)},
 	{".ksplat", ksplat.Sniff, selfContained(ksplat.Decode)},
-	{"INRIA cameras.json", cameras.Sniff, selfContained(cameras.Decode)},
+	{"INRIA cameras.json", cameras.SniffINRIA, selfContained(cameras.DecodeINRIA)},
+	{"transforms.json", cameras.SniffTransforms, cameras.DecodeTransforms},
 	{"Radiance HDR", hdr.Sniff, selfContained(decodeEnvironment)},
 	{"IES LM-63", ies.Sniff, decodeLuminaire},
 	{".splat", dotsplat.Sniff, selfContained(dotsplat.Decode)}, // last, since it has no header
 }
 
-// Load reads the file at path, whose kind comes from its content. Errors start
-// with the path and warnings with its base name. Splats are read on demand, so
-// a file that has any stays mapped until the program ends.
+// Load reads the file at path, whose kind comes from its content, or the splats
+// and cameras of a training output's folder. Errors start with the path and
+// warnings with its base name. Splats are read on demand, so a file that has any
+// stays mapped until the program ends.
 func Load(path string) (*scenes.Scene, error) {
-	data, err := mapped.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return loadFolder(path)
 	}
-	scene, err := decode(data, filepath.Dir(path))
-	if err != nil || len(scene.Splats) == 0 {
-		err = errors.Join(err, data.Unmap())
-	}
+	scene, err := loadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -64,6 +63,21 @@ func Load(path string) (*scenes.Scene, error) {
 		scene.Warnings[i] = filepath.Base(path) + ": " + warning
 	}
 	return scene, nil
+}
+
+func loadFile(path string) (*scenes.Scene, error) {
+	if cameras.IsCOLMAP(path) {
+		return cameras.LoadCOLMAP(path)
+	}
+	data, err := mapped.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	scene, err := decode(data, filepath.Dir(path))
+	if err != nil || len(scene.Splats) == 0 {
+		err = errors.Join(err, data.Unmap())
+	}
+	return scene, err
 }
 
 func decode(data []byte, dir string) (*scenes.Scene, error) {
@@ -74,7 +88,7 @@ func decode(data []byte, dir string) (*scenes.Scene, error) {
 		}
 		names = append(names, format.name)
 	}
-	return nil, fmt.Errorf("%w (supported: %s)", ErrUnknownFormat, strings.Join(names, ", "))
+	return nil, fmt.Errorf("%w (supported: %s, COLMAP)", ErrUnknownFormat, strings.Join(names, ", "))
 }
 
 func selfContained(decode func(data []byte) (*scenes.Scene, error)) decoder {

@@ -80,7 +80,7 @@ func TestWarningsNameTheFile(t *testing.T) {
 func TestOtherContentIsUnknown(t *testing.T) {
 	for _, content := range []string{"version = 1\n", "[renderer]\nsamples = 4\n", "[[assets]]\n", "# scene\n", `{"frames":[]}`, "\x89PNG"} {
 		_, err := assets.Load(write(t, "a.gltf", content))
-		if !errors.Is(err, assets.ErrUnknownFormat) || !strings.Contains(err.Error(), "glTF 2.0, splat PLY") {
+		if !errors.Is(err, assets.ErrUnknownFormat) || !strings.Contains(err.Error(), "glTF 2.0, PLY") {
 			t.Errorf("%q: error = %v", content, err)
 		}
 	}
@@ -94,7 +94,6 @@ func TestErrorsArePathThenCause(t *testing.T) {
 	}
 	for path, cause := range map[string]string{
 		absent:                        "no such file or directory",
-		dir:                           "is a folder, not a file",
 		pipe:                          "is a device, pipe or socket, not a regular file",
 		write(t, "a", ""):             "the file is empty",
 		write(t, "a", modelText[:60]): "malformed or truncated JSON at line 1: unexpected end of JSON input",

@@ -1,141 +1,111 @@
-// Package cameras reads the poses that a capture was trained with, from the
-// cameras.json that INRIA's trainer writes beside its splats.
+// Package cameras reads the poses that a capture was trained with: INRIA's
+// cameras.json, a COLMAP model, or the transforms.json of Nerfstudio and Blender.
+//
+// Each reader gives a scene that holds only cameras, in the file's coordinates.
+// They all end in a pinhole lens and a camera-to-world rotation whose columns are
+// the camera's right, down and forward.
 package cameras
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/go-gl/mathgl/mgl64"
 
+	"driftview/assets/internal/mapped"
 	"driftview/scenes"
 )
 
-// sniffSize is enough to hold a file's first camera, however it is indented.
-const sniffSize = 4096
+const distortionWarning = "lens distortion is ignored, so pictures will not line up exactly with the photographs"
 
-// entry is one camera of the file. Its axes are X right, Y down and Z forward.
-type entry struct {
-	Name     string  `json:"img_name"`
-	Width    float32 `json:"width"`
-	Height   float32 `json:"height"`
-	Position triple  `json:"position"`
-	// Rotation holds the rows of the camera-to-world matrix.
-	Rotation []triple `json:"rotation"`
-	Fx       float32  `json:"fx"`
-	Fy       float32  `json:"fy"`
-	Cx       *float32 `json:"cx"`
-	Cy       *float32 `json:"cy"`
+// A lens is a pinhole, in the pixels of its picture.
+type lens struct{ width, height, fx, fy, cx, cy float64 }
+
+// A pose takes camera space (X right, Y down, Z forward) to the world.
+type pose struct {
+	rotation mgl64.Mat3
+	position mgl64.Vec3
 }
 
-// triple is a vector as it was written. Its pointers tell null, which JavaScript
-// writes for NaN, from zero.
-type triple []*float32
-
-func (t triple) broken() bool { return len(t) != 3 || slices.Contains(t, nil) }
-
-func (t triple) vector() mgl32.Vec3 { return mgl32.Vec3{*t[0], *t[1], *t[2]} }
-
-// Sniff reports whether data starts as a JSON list of cameras does.
-func Sniff(data []byte) bool {
-	start, err := toUTF8(data[:min(len(data), sniffSize)])
-	return err == nil && bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) &&
-		(bytes.Contains(start, []byte(`"rotation"`)) || bytes.Contains(start, []byte(`"fx"`)))
+func (l lens) check() error {
+	const maxSide = 1 << 24 // where float32 stops counting pixels
+	switch {
+	case !fits(l.width, l.height) || min(l.width, l.height) < 1 || max(l.width, l.height) > maxSide:
+		return fmt.Errorf("the width and height must be from 1 to %d, not %v and %v", maxSide, l.width, l.height)
+	case !fits(l.fx, l.fy) || float32(min(l.fx, l.fy)) <= 0:
+		return fmt.Errorf("the focal lengths must be above zero and finite, not %v and %v", l.fx, l.fy)
+	case !fits(l.cx, l.cy):
+		return errors.New("the principal point is not finite")
+	}
+	return nil
 }
 
-// Decode returns a scene that holds only the file's cameras, in the file's
-// order and coordinates.
-func Decode(data []byte) (*scenes.Scene, error) {
-	text, err := toUTF8(data)
-	if err != nil {
-		return nil, err
+func (p pose) check() error {
+	// The margin admits numbers typed to two places.
+	closeTo := func(a, b float64) bool { return math.Abs(a-b) < 0.05 }
+	switch m := p.rotation; {
+	case !fits(p.position[:]...) || !fits(m[:]...):
+		return errors.New("the pose is not finite")
+	case m.Det() <= 0 || !m.Mul3(m.Transpose()).ApproxFuncEqual(mgl64.Ident3(), closeTo):
+		return errors.New("the rotation scales, shears or mirrors")
 	}
-	var entries []entry
-	if err := json.Unmarshal(text, &entries); err != nil {
-		return nil, describe(err, text)
-	}
-	if len(entries) == 0 {
-		return nil, errors.New("the camera list is empty")
-	}
-	scene := &scenes.Scene{Up: mgl32.Vec3{0, -1, 0}, Cameras: make([]scenes.Camera, len(entries))}
-	for i, e := range entries {
-		if scene.Cameras[i], err = e.camera(); err != nil {
-			return nil, fmt.Errorf("camera %d: %w", i, err)
+	return nil
+}
+
+// fits reports whether the values are finite as float32s.
+func fits(values ...float64) bool {
+	for _, value := range values {
+		if math.IsNaN(value) || math.Abs(value) > math.MaxFloat32 {
+			return false
 		}
 	}
-	return scene, nil
+	return true
 }
 
-func toUTF8(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
-}
-
-// describe gives a JSON error its line, and keeps Go's type names out of it.
-func describe(err error, text []byte) error {
-	line := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("line %d: unexpected %s for %q", line(mismatch.Offset), mismatch.Value, cmp.Or(mismatch.Field, "cameras"))
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", line(syntax.Offset), err)
-	}
-	return err
-}
-
-func (e entry) camera() (scenes.Camera, error) {
-	lens, err := e.lens()
-	if err != nil {
+func newCamera(name string, l lens, p pose) (scenes.Camera, error) {
+	if err := cmp.Or(l.check(), p.check()); err != nil {
 		return scenes.Camera{}, err
 	}
-	rotation, err := e.rotation()
-	if err != nil {
-		return scenes.Camera{}, err
-	}
-	if e.Position.broken() {
-		return scenes.Camera{}, errors.New(`"position" must be three numbers`)
-	}
+	narrow := func(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
 	return scenes.Camera{
-		Name:       e.Name,
-		Position:   e.Position.vector(),
-		YFov:       float32(2 * math.Atan2(float64(lens.Height)/2, float64(lens.Fy))),
-		Aspect:     float32(lens.Width) / float32(lens.Height),
-		Intrinsics: lens,
-	}.Aimed(rotation.Col(2), rotation.Col(1).Mul(-1)), nil
+		Name:     name,
+		Position: narrow(p.position),
+		YFov:     float32(2 * math.Atan2(l.height/2, l.fy)),
+		Aspect:   float32(l.width / l.height),
+		Intrinsics: &scenes.Intrinsics{
+			Width: int(l.width), Height: int(l.height),
+			Fx: float32(l.fx), Fy: float32(l.fy), Cx: float32(l.cx), Cy: float32(l.cy),
+		},
+	}.Aimed(narrow(p.rotation.Col(2)), narrow(p.rotation.Col(1).Mul(-1))), nil
 }
 
-func (e entry) lens() (*scenes.Intrinsics, error) {
-	const maxSide = 1 << 24 // where float32 stops counting pixels
-	if min(e.Width, e.Height) < 1 || max(e.Width, e.Height) > maxSide {
-		return nil, fmt.Errorf(`"width" and "height" must be from 1 to %d, not %v and %v`, maxSide, e.Width, e.Height)
+// numbers is a JSON list. Its pointers tell null, which JavaScript writes for NaN, from zero.
+type numbers []*float64
+
+// fill copies the list into values, and reports whether it is that many numbers.
+func (n numbers) fill(values []float64) bool {
+	if len(n) != len(values) || slices.Contains(n, nil) {
+		return false
 	}
-	if min(e.Fx, e.Fy) <= 0 {
-		return nil, fmt.Errorf(`"fx" and "fy" must be above zero, not %v and %v`, e.Fx, e.Fy)
+	for i := range values {
+		values[i] = *n[i]
 	}
-	return &scenes.Intrinsics{
-		Width: int(e.Width), Height: int(e.Height),
-		Fx: e.Fx, Fy: e.Fy,
-		Cx: *cmp.Or(e.Cx, new(e.Width/2)), Cy: *cmp.Or(e.Cy, new(e.Height/2)),
-	}, nil
+	return true
 }
 
-func (e entry) rotation() (mgl32.Mat3, error) {
-	rows := e.Rotation
-	if len(rows) != 3 || slices.ContainsFunc(rows, triple.broken) {
-		return mgl32.Mat3{}, errors.New(`"rotation" must be three rows of three numbers`)
+// readFile passes a file's bytes to use, and names the file in any error.
+func readFile(path string, use func(data []byte) error) error {
+	data, err := mapped.Open(path)
+	if err == nil {
+		err = errors.Join(use(data), data.Unmap())
 	}
-	m := mgl32.Mat3FromRows(rows[0].vector(), rows[1].vector(), rows[2].vector())
-	// The margin admits numbers typed to two places.
-	closeTo := func(a, b float32) bool { return mgl32.Abs(a-b) < 0.05 }
-	if m.Det() > 0 && m.Mul3(m.Transpose()).ApproxFuncEqual(mgl32.Ident3(), closeTo) {
-		return m, nil
+	if err != nil {
+		return fmt.Errorf("%s: %w", filepath.Base(path), err)
 	}
-	return m, errors.New(`"rotation" scales, shears or mirrors`)
+	return nil
 }

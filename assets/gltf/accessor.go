@@ -40,6 +40,8 @@ type array struct {
 	count, stride int
 	componentType integer
 	width, size   int // components in an element, and bytes in a component
+	normalized    bool
+	maximum       float32 // of an integer component
 }
 
 func (a *array) element(i int) []byte { return a.data[i*a.stride:][:a.width*a.size] }
@@ -60,6 +62,23 @@ func (a *array) whole(component []byte) int {
 	}
 }
 
+// floats reads the components of element i, of which values must be as many.
+func (a *array) floats(i int, values []float32) {
+	element := a.data[i*a.stride:]
+	if a.componentType == typeFloat32 {
+		for c := range values {
+			values[c] = math.Float32frombits(binary.LittleEndian.Uint32(element[4*c : 4*c+4]))
+		}
+		return
+	}
+	for c := range values {
+		values[c] = float32(a.whole(element[c*a.size:]))
+		if a.normalized {
+			values[c] = max(values[c]/a.maximum, -1)
+		}
+	}
+}
+
 // array finds an accessor's elements, with its sparse values in place (§3.6.2).
 func (d *decoder) array(source *accessorJSON) (array, error) {
 	a := array{
@@ -67,6 +86,8 @@ func (d *decoder) array(source *accessorJSON) (array, error) {
 		componentType: source.ComponentType,
 		width:         typeWidths[source.Type],
 		size:          componentSizes[source.ComponentType],
+		normalized:    source.Normalized,
+		maximum:       componentMaxima[source.ComponentType],
 	}
 	if a.size == 0 {
 		return a, fmt.Errorf("component type %d is unknown", source.ComponentType)
@@ -177,20 +198,13 @@ func readVectors[V vector](d *decoder, index integer, spare int) ([]V, error) {
 		for c := a.width; c < len(blank); c++ {
 			blank[c] = 1
 		}
-		maximum := componentMaxima[a.componentType]
+		var values [4]float32
 		vectors := make([]V, a.count)
 		for i := range vectors {
 			vectors[i] = blank
-			element := a.element(i)
+			a.floats(i, values[:a.width])
 			for c := range a.width {
-				switch component := element[c*a.size:]; {
-				case a.componentType == typeFloat32:
-					vectors[i][c] = math.Float32frombits(binary.LittleEndian.Uint32(component))
-				case source.Normalized:
-					vectors[i][c] = max(float32(a.whole(component))/maximum, -1)
-				default:
-					vectors[i][c] = float32(a.whole(component))
-				}
+				vectors[i][c] = values[c]
 			}
 		}
 		return vectors, nil

@@ -3,42 +3,27 @@ package gltf
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"driftview/assets/internal/text"
 )
 
 const (
 	glbMagic        = "glTF"
 	glbHeaderSize   = 12
 	chunkHeaderSize = 8
-	sniffLength     = 4096
 )
 
 // jsonStart matches an object that names one of glTF's top-level properties.
 var jsonStart = regexp.MustCompile(`(?s)^\s*\{.*"(accessors|animations|asset|buffers|bufferViews|` +
 	`extensions(Used|Required)?|extras|images|materials|meshes|nodes|samplers|scenes?|skins|textures)"\s*:`)
 
-// exportedName matches the capital by which a field differs from its key.
-var exportedName = regexp.MustCompile(`\b[A-Z][a-z]`)
-
 // Sniff reports whether data starts like a .glb or .gltf file.
 func Sniff(data []byte) bool {
-	if bytes.HasPrefix(data, []byte(glbMagic)) {
-		return true
-	}
-	text, err := toUTF8(data[:min(len(data), sniffLength)])
-	return err == nil && jsonStart.Match(text)
-}
-
-func toUTF8(data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return text, err
+	return bytes.HasPrefix(data, []byte(glbMagic)) || jsonStart.Match(text.Start(data))
 }
 
 // parse returns the document and, for a GLB, its binary chunk.
@@ -47,21 +32,17 @@ func parse(data []byte) (doc *document, bin []byte, err error) {
 		if data, bin, err = splitGLB(data); err != nil {
 			return nil, nil, err
 		}
+		// Some exporters pad the JSON chunk with zeros in place of spaces.
+		data = bytes.TrimRight(data, "\x00")
 	}
-	text, err := toUTF8(data)
-	if err != nil {
-		return nil, nil, err
-	}
-	// Some exporters pad the JSON chunk with zeros in place of spaces.
-	text = bytes.TrimRight(text, "\x00")
 	doc = &document{}
-	err = json.Unmarshal(text, doc)
+	err = text.DecodeJSON(data, doc)
 	// Another version is the cause of whatever else did not parse.
 	if version := doc.Asset.Version; version != "" && version != "2" && !strings.HasPrefix(version, "2.") {
 		return nil, nil, fmt.Errorf("glTF version %.20q is not supported, only 2.0", version)
 	}
 	if err != nil {
-		return nil, nil, explainJSON(err, text)
+		return nil, nil, err
 	}
 	if doc.Asset.Version == "" {
 		return nil, nil, errors.New("not glTF: asset.version is missing")
@@ -69,20 +50,8 @@ func parse(data []byte) (doc *document, bin []byte, err error) {
 	return doc, bin, nil
 }
 
-func explainJSON(err error, text []byte) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(text[:syntax.Offset], []byte("\n"))
-		return fmt.Errorf("malformed or truncated JSON at line %d: %w", line, err)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		key := exportedName.ReplaceAllStringFunc(mismatch.Field, strings.ToLower)
-		return fmt.Errorf("property %q cannot be this JSON %.40s", key, mismatch.Value)
-	}
-	return err
-}
-
 // splitGLB finds the JSON and binary chunks (§4.4).
-func splitGLB(data []byte) (text, bin []byte, err error) {
+func splitGLB(data []byte) (json, bin []byte, err error) {
 	if len(data) < glbHeaderSize {
 		return nil, nil, errors.New("the file is truncated within its GLB header")
 	}
@@ -100,15 +69,15 @@ func splitGLB(data []byte) (text, bin []byte, err error) {
 			return nil, nil, fmt.Errorf("GLB chunk %q needs %d bytes, but %d are left", kind, size, length-at)
 		}
 		switch chunk := data[at : at+size]; {
-		case kind == "JSON" && text == nil:
-			text = chunk
+		case kind == "JSON" && json == nil:
+			json = chunk
 		case kind == "BIN\x00" && bin == nil:
 			bin = chunk
 		}
 		at += size
 	}
-	if text == nil {
+	if json == nil {
 		return nil, nil, errors.New("the GLB has no JSON chunk")
 	}
-	return text, bin, nil
+	return json, bin, nil
 }

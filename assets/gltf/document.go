@@ -112,6 +112,9 @@ type primitiveJSON struct {
 	Indices, Material ref
 	Mode              *integer
 	Targets           []struct{}
+	Extensions        struct {
+		Splats *splatsJSON `json:"KHR_gaussian_splatting"`
+	}
 }
 
 type accessorJSON struct {

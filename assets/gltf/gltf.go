@@ -1,7 +1,7 @@
 // Package gltf reads static glTF 2.0 scenes, from .gltf or .glb.
 //
 //  1. Parse the JSON and check the version and the required extensions.
-//  2. Walk the default scene's nodes. This places lights, cameras and instances,
+//  2. Walk the default scene's nodes. This places lights, cameras, splats and instances,
 //     and hands out meshes and images that are still empty, one for each
 //     distinct source.
 //  3. Fill those on all cores, the largest image first, with the geometry as one
@@ -29,6 +29,8 @@ import (
 var extensions = []string{
 	"EXT_mesh_gpu_instancing",
 	"EXT_texture_webp",
+	"KHR_gaussian_splatting",
+	"KHR_gaussian_splatting_compression_spz_2",
 	"KHR_lights_punctual",
 	"KHR_materials_emissive_strength",
 	"KHR_materials_unlit",
@@ -53,6 +55,8 @@ type decoder struct {
 	images     memo[imageSource, *pendingImage]
 	parts      memo[integer, []scenes.Instance]
 	meshes     memo[meshSource, *scenes.Mesh]
+	clouds     memo[integer, []scenes.SplatObject]
+	spzClouds  memo[integer, *scenes.SplatCloud]
 	attributes attributeCache
 
 	pendingImages []*pendingImage
@@ -61,23 +65,27 @@ type decoder struct {
 	zeroCount     int
 }
 
-// Decode reads the default scene. Relative URIs start from the folder dir. The
-// result does not refer to data.
+// Decode reads the default scene. Relative URIs start from the folder dir. Only
+// splats refer to data, and the buffer files of a scene that has any stay mapped.
 func Decode(data []byte, dir string) (*scenes.Scene, error) {
 	doc, binary, err := parse(data)
 	if err != nil {
 		return nil, err
 	}
 	d := &decoder{doc: doc, binary: binary, dir: dir, scene: &scenes.Scene{}}
-	defer d.unmapFiles()
 	for _, step := range []func() error{d.checkFeatures, d.placeScene, d.fillPending} {
 		if err := step(); err != nil {
+			d.unmapFiles()
 			return nil, err
 		}
+	}
+	if len(d.scene.Splats) == 0 {
+		d.unmapFiles()
 	}
 	d.scene.Instances = slices.DeleteFunc(d.scene.Instances, func(instance scenes.Instance) bool {
 		return len(instance.Mesh.Indices) == 0
 	})
+	useTrainersFrame(d.scene)
 	return d.scene, nil
 }
 

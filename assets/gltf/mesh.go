@@ -56,6 +56,8 @@ func (d *decoder) part(primitive *primitiveJSON, owner integer) (scenes.Instance
 		mode:      orDefault(primitive.Mode, modeTriangles),
 	}
 	switch {
+	case primitive.Extensions.Splats != nil:
+		return scenes.Instance{}, nil
 	case source.mode > modeFan:
 		return scenes.Instance{}, fmt.Errorf("primitive mode %d is unknown", source.mode)
 	case source.mode < modeTriangles:

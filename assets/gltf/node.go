@@ -146,14 +146,18 @@ func (d *decoder) placeMesh(node *nodeJSON, world mgl32.Mat4) error {
 		d.scene.Warnf("skins are not applied; skinned meshes are drawn in their bind pose")
 	}
 	parts, err := d.parts.get(node.Mesh.index, d.meshParts)
-	if len(parts) == 0 {
+	if err != nil {
+		return err
+	}
+	clouds, err := d.clouds.get(node.Mesh.index, d.meshClouds)
+	if err != nil || len(parts)+len(clouds) == 0 {
 		return err
 	}
 	placements, err := d.placements(node, world)
 	if err != nil {
 		return err
 	}
-	if len(d.scene.Instances)+len(parts)*len(placements) > maxInstances {
+	if len(d.scene.Instances)+len(d.scene.Splats)+(len(parts)+len(clouds))*len(placements) > maxInstances {
 		return fmt.Errorf("the scene has more than %d mesh instances", maxInstances)
 	}
 	for _, part := range parts {
@@ -161,6 +165,11 @@ func (d *decoder) placeMesh(node *nodeJSON, world mgl32.Mat4) error {
 		for _, placement := range placements {
 			part.Transform = placement
 			d.scene.Instances = append(d.scene.Instances, part)
+		}
+	}
+	for _, object := range clouds {
+		for _, placement := range placements {
+			d.scene.Splats = append(d.scene.Splats, scenes.SplatObject{Name: cmp.Or(node.Name, object.Name), Cloud: object.Cloud, Transform: placement})
 		}
 	}
 	return nil

@@ -157,7 +157,7 @@ func TestComments(t *testing.T) {
 		{"vertical axis:  0 2 0", mgl32.Vec3{0, 1, 0}, 0},
 		{"Vertical axis: 0 0 0", down, 1},
 		{"Vertical axis: sideways", down, 1},
-		{"SplatRenderMode: mip", down, 1},
+		{"SplatRenderMode: 2dgs", down, 1},
 		{"antialiased 1;SplatRenderMode: default", down, 0},
 	} {
 		f := plainFile(1, 0)
@@ -187,9 +187,9 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{text + "property float x\n", "before any element"},
 		{text + "element vertex 1\nproperty quad x\n", `unknown type "quad"`},
 		{text + "end_header\n", "no vertex element"},
-		{text + "element vertex 1\nproperty uint packed_position\nend_header\n", "compressed"},
-		{text + "element vertex 1\nelement face 1\nend_header\n", "mesh"},
-		{text + "element vertex 1\nelement face 0\nend_header\n", "point cloud"},
+		{text + "element vertex 1\nproperty uint packed_position\nend_header\n0\n", `lacks the property "packed_rotation"`},
+		{text + "element vertex 1\nelement face 1\nend_header\n", `lacks the property "x"`},
+		{text + "element vertex 1\nelement face 0\nend_header\n", `lacks the property "x"`},
 		{text + splat + "1 2\n3 four\n", `row 2 of 2: "four" is not a number`},
 		{text + splat + "256 2\n", "does not fit the type uchar"},
 		{text + splat + "1\n2 3\n", "fewer values"},
@@ -243,16 +243,6 @@ func TestOneCaptureAtThreeDegrees(t *testing.T) {
 			if splats[i] != want {
 				t.Fatalf("degree %d, splat %d: got %v, want %v", degree, i, splats[i], want)
 			}
-		}
-	}
-}
-
-func TestOtherKindsOfRealFileAreNamed(t *testing.T) {
-	for name, kind := range map[string]string{
-		"mesh/Wuson.ply": "mesh", "cameras/inria-plush/input.ply": "point cloud", "splats/guitar.compressed.ply": "compressed",
-	} {
-		if _, err := Decode(readData(t, name)); err == nil || !strings.Contains(err.Error(), kind) {
-			t.Errorf("%s: got error %v, want %q", name, err, kind)
 		}
 	}
 }

@@ -83,26 +83,34 @@ func (s scalar) decode(data []byte, order binary.ByteOrder) float64 {
 	}
 }
 
-// appendText appends the little-endian form of a number written as text.
-func (s scalar) appendText(out, word []byte) ([]byte, error) {
+// parse reads a number written as text, which must fit the type.
+func (s scalar) parse(word []byte) (float64, error) {
 	value, err := strconv.ParseFloat(string(word), 64)
-	var bits uint64
-	switch {
-	case err != nil && !errors.Is(err, strconv.ErrRange): // an overflow is an infinity
+	if err != nil && !errors.Is(err, strconv.ErrRange) { // an overflow is an infinity
 		if !isCNaN(word) {
-			return nil, fmt.Errorf("%.40q is not a number", word)
+			return 0, fmt.Errorf("%.40q is not a number", word)
 		}
-		return s.appendText(out, []byte("nan"))
-	case s == f32:
-		bits = uint64(math.Float32bits(float32(value)))
-	case s == f64:
-		bits = math.Float64bits(value)
-	case value >= scalars[s].least && value <= scalars[s].most && value == math.Trunc(value):
-		bits = uint64(int64(value))
-	default:
-		return nil, fmt.Errorf("%.40q does not fit the type %s", word, scalars[s].name)
+		value = math.NaN()
 	}
-	return binary.LittleEndian.AppendUint64(out, bits)[:len(out)+s.size()], nil
+	if s >= f32 || value >= scalars[s].least && value <= scalars[s].most && value == math.Trunc(value) {
+		return value, nil
+	}
+	return 0, fmt.Errorf("%.40q does not fit the type %s", word, scalars[s].name)
+}
+
+// appendText appends the little-endian form of a number written as text. It writes
+// no further than that, since what follows out may be another goroutine's.
+func (s scalar) appendText(out, word []byte) ([]byte, error) {
+	value, err := s.parse(word)
+	switch s {
+	case f32:
+		return binary.LittleEndian.AppendUint32(out, math.Float32bits(float32(value))), err
+	case f64:
+		return binary.LittleEndian.AppendUint64(out, math.Float64bits(value)), err
+	}
+	var encoded [8]byte
+	binary.LittleEndian.PutUint64(encoded[:], uint64(int64(value)))
+	return append(out, encoded[:s.size()]...), err
 }
 
 // isCNaN recognises the NaNs that C libraries print and Go does not read.

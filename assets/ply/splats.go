@@ -32,7 +32,7 @@ type record [256]float32
 
 // splatReader decodes the rows of a vertex table.
 type splatReader struct {
-	*table
+	*positions
 	shCount int
 	// fields holds each field's column, or the zero column if the file lacks it.
 	fields []column
@@ -43,42 +43,41 @@ type splatReader struct {
 	// white is the stored value of full red, green or blue in a file that has
 	// plain colours in place of SH, and otherwise zero.
 	white float32
-	// flat marks 2D Gaussians; filtered, Mip-Splatting's unfused 3D filter.
-	flat, filtered bool
+	// filtered marks Mip-Splatting's unfused 3D filter.
+	filtered bool
 }
 
-func decodeSplats(f *file, vertex *element) (*scenes.Scene, error) {
-	t, err := f.table(vertex)
+func decodeSplats(f *file) (*scenes.Scene, error) {
+	tables, err := f.tables("vertex")
 	if err != nil {
 		return nil, err
 	}
-	storedDegree, err := t.shDegree()
+	t := tables["vertex"]
+	degree, err := t.shDegree()
 	if err != nil {
 		return nil, err
 	}
-	degree := min(storedDegree, scenes.MaxSHDegree)
-	reader, err := newSplatReader(t, degree, storedDegree)
+	r, err := newSplatReader(t, degree)
 	if err != nil {
 		return nil, err
 	}
-
-	scene := newSplatScene(f.comments)
-	if degree < storedDegree {
-		scene.Warnf("the splats have SH degree %d; bands above %d are dropped", storedDegree, degree)
+	cloud := scenes.SplatCloud{Count: t.count, SHDegree: degree, Read: r.read}
+	if r.filtered {
+		cloud.Antialiased, cloud.FilterVariance = true, narrowFilter
 	}
-	if reader.flat {
-		scene.Warnf("2D Gaussians are approximated by splats of no thickness")
-	}
-	if vertex.count == 0 {
-		scene.Warnf("the file holds no splats")
-		return scene, nil
-	}
-	cloud := &scenes.SplatCloud{Count: vertex.count, SHDegree: degree, Read: reader.read}
-	scene.Splats = []scenes.SplatObject{{Cloud: cloud, Transform: mgl32.Ident4()}}
-	return scene, nil
+	return f.splatScene(gauss.Capture{SplatCloud: cloud, Flat: !t.has("scale_2")}, r.transform()), nil
 }
 
-func restName(index int) string { return "f_rest_" + strconv.Itoa(index) }
+// restNames lists the higher SH that are read from a file of that degree, as red,
+// green and blue for each coefficient in turn.
+func restNames(storedDegree int) (names []string) {
+	for i := range gauss.SHCount(storedDegree) - 1 {
+		for channel := range 3 {
+			names = append(names, "f_rest_"+strconv.Itoa(channel*(scenes.SHCount(storedDegree)-1)+i))
+		}
+	}
+	return names
+}
 
 // shDegree infers the degree from the number of f_rest properties.
 func (t *table) shDegree() (int, error) {
@@ -95,8 +94,12 @@ func (t *table) shDegree() (int, error) {
 	return degree, nil
 }
 
-func newSplatReader(t *table, degree, storedDegree int) (*splatReader, error) {
-	r := &splatReader{table: t, shCount: scenes.SHCount(degree), flat: !t.has("scale_2"), filtered: t.has("filter_3D")}
+func newSplatReader(t *table, storedDegree int) (*splatReader, error) {
+	p, err := newPositions(t)
+	if err != nil {
+		return nil, err
+	}
+	r := &splatReader{positions: p, shCount: gauss.SHCount(storedDegree), filtered: t.has("filter_3D")}
 	names := []string{"x", "y", "z", "scale_0", "scale_1", "scale_2", "rot_0", "rot_1", "rot_2", "rot_3", "opacity", "filter_3D"}
 	if !t.has("f_dc_0") && t.has("red") {
 		names = append(names, "red", "green", "blue")
@@ -104,10 +107,7 @@ func newSplatReader(t *table, degree, storedDegree int) (*splatReader, error) {
 	} else {
 		names = append(names, "f_dc_0", "f_dc_1", "f_dc_2")
 	}
-	perChannel := scenes.SHCount(storedDegree) - 1
-	for i := range r.shCount - 1 {
-		names = append(names, restName(i), restName(perChannel+i), restName(2*perChannel+i))
-	}
+	names = append(names, restNames(storedDegree)...)
 
 	r.verbatim = t.order == binary.LittleEndian && t.stride <= int(unsafe.Sizeof(record{}))
 	for _, name := range names {
@@ -141,6 +141,9 @@ func (r *splatReader) read(first int, chunk []scenes.Splat) {
 					values[field] = float32(r.value(row, c))
 				}
 			}
+			if r.origin != (mgl32.Vec3{}) {
+				r.set((*mgl32.Vec3)(values[fieldPosition:]), row)
+			}
 		}
 		r.activate(&values, &chunk[i])
 	}
@@ -155,12 +158,7 @@ func (r *splatReader) activate(values *record, splat *scenes.Splat) {
 		splat.Scale[axis] = gauss.Exp(field(fieldScale + axis))
 	}
 	splat.Opacity = gauss.Sigmoid(field(fieldOpacity))
-
-	w, x := float64(field(fieldRotation)), float64(field(fieldRotation+1))
-	y, z := float64(field(fieldRotation+2)), float64(field(fieldRotation+3))
-	unit := 1 / math.Sqrt(w*w+x*x+y*y+z*z)
-	rotation := &splat.Rotation
-	rotation.W, rotation.V[0], rotation.V[1], rotation.V[2] = float32(w*unit), float32(x*unit), float32(y*unit), float32(z*unit)
+	gauss.SetRotation(splat, field(fieldRotation), field(fieldRotation+1), field(fieldRotation+2), field(fieldRotation+3))
 
 	for i := range min(r.shCount, len(splat.SH)) {
 		sh := &splat.SH[i]
@@ -169,11 +167,8 @@ func (r *splatReader) activate(values *record, splat *scenes.Splat) {
 
 	if r.white != 0 {
 		for channel, stored := range splat.SH[0] {
-			splat.SH[0][channel] = (stored/r.white - 0.5) / scenes.SHC0
+			splat.SH[0][channel] = gauss.ConstantSH(stored / r.white)
 		}
-	}
-	if r.flat {
-		splat.Scale[2] = 0
 	}
 	if r.filtered {
 		fuseFilter(splat, field(fieldFilter))

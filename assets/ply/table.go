@@ -1,34 +1,36 @@
 package ply
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 )
 
-var (
-	errTruncated    = errors.New("the file ends early")
-	errTooFewValues = errors.New("the line has fewer values than the header lists")
-)
+var errTruncated = errors.New("the file ends early")
 
-// table holds an element's rows in binary at a fixed stride, without its lists.
+// table holds an element's rows in binary at a fixed stride. Of its lists, it
+// keeps only a face's corners.
 type table struct {
-	rows    []byte
+	*element
+	rowData
 	stride  int
 	order   binary.ByteOrder
 	columns map[string]column
+}
+
+// rowData is what a run of rows holds.
+type rowData struct {
+	rows []byte
+	// corners holds the vertex indices of one face after another, and sizes how many each has.
+	corners, sizes []uint32
 }
 
 // column says where in a row a property is.
 type column struct {
 	offset    int
 	valueType scalar
-}
-
-func (t *table) has(name string) bool {
-	_, ok := t.columns[name]
-	return ok
 }
 
 func (t *table) row(index int) []byte {
@@ -39,41 +41,67 @@ func (t *table) value(row []byte, c column) float64 {
 	return c.valueType.decode(row[c.offset:], t.order)
 }
 
-// table reads one of the file's elements. Those after it are not looked at.
-func (f *file) table(wanted *element) (*table, error) {
-	body := f.body
-	for i := 0; ; i++ {
+func (t *table) has(name string) bool {
+	_, ok := t.columns[name]
+	return ok
+}
+
+// require returns the columns of all the names.
+func (t *table) require(names ...string) ([]column, error) {
+	columns := make([]column, len(names))
+	for i, name := range names {
+		if !t.has(name) {
+			return nil, fmt.Errorf("the PLY element %q lacks the property %q", t.name, name)
+		}
+		columns[i] = t.columns[name]
+	}
+	return columns, nil
+}
+
+// find returns the columns of the first spelling that is whole, or nil.
+func (t *table) find(spellings ...[]string) []column {
+	for _, names := range spellings {
+		if columns, err := t.require(names...); err == nil {
+			return columns
+		}
+	}
+	return nil
+}
+
+// tables reads those of the named elements that the file has. Elements after
+// the last of them are not looked at.
+func (f *file) tables(names ...string) (map[string]*table, error) {
+	wanted := slices.DeleteFunc(names, func(name string) bool { return f.element(name) == nil })
+	tables, body := map[string]*table{}, f.body
+	for i := 0; len(tables) < len(wanted); i++ {
 		t, rest, err := f.readElement(f.elements[i], body)
-		if err != nil || f.elements[i] == wanted {
-			return t, err
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(wanted, t.name) && tables[t.name] == nil {
+			tables[t.name] = t
 		}
 		body = rest
 	}
+	return tables, nil
 }
 
 // readElement reads e from the start of body, and returns what follows it.
-func (f *file) readElement(e *element, body []byte) (*table, []byte, error) {
-	t := &table{order: binary.LittleEndian, columns: map[string]column{}}
+func (f *file) readElement(e *element, body []byte) (t *table, rest []byte, err error) {
+	t = &table{element: e, order: binary.LittleEndian, columns: map[string]column{}}
 	if f.encoding == bigEndian {
 		t.order = binary.BigEndian
 	}
-	hasList := false
 	for _, p := range e.properties {
-		if p.isList() {
-			hasList = true
-			continue
+		if !p.isList() {
+			t.columns[p.name] = column{t.stride, p.valueType}
+			t.stride += p.valueType.size()
 		}
-		t.columns[p.name] = column{t.stride, p.valueType}
-		t.stride += p.valueType.size()
 	}
-
-	appendRow := t.appendBinaryRow
 	switch {
 	case len(e.properties) == 0:
 		return t, body, nil
-	case f.encoding == ascii:
-		appendRow = t.appendTextRow
-	case !hasList:
+	case f.encoding != ascii && !slices.ContainsFunc(e.properties, property.isList):
 		if present := len(body) / t.stride; present < e.count {
 			return nil, nil, e.rowError(present, errTruncated)
 		}
@@ -82,9 +110,12 @@ func (f *file) readElement(e *element, body []byte) (*table, []byte, error) {
 	}
 	// Every value takes at least a byte, whatever count the header claims.
 	t.rows = make([]byte, 0, min(e.count, len(body)/len(e.properties))*t.stride)
+	if f.encoding == ascii {
+		rest, err = t.readText(body)
+		return t, rest, err
+	}
 	for row := range e.count {
-		var err error
-		if body, err = appendRow(e.properties, body); err != nil {
+		if body, err = t.appendBinaryRow(body); err != nil {
 			return nil, nil, e.rowError(row, err)
 		}
 	}
@@ -95,9 +126,9 @@ func (e *element) rowError(row int, err error) error {
 	return fmt.Errorf("PLY element %.40q, row %d of %d: %w", e.name, row+1, e.count, err)
 }
 
-func (t *table) appendBinaryRow(properties []property, body []byte) (rest []byte, err error) {
-	for _, p := range properties {
-		length := 1.0
+func (t *table) appendBinaryRow(body []byte) (rest []byte, err error) {
+	for _, p := range t.properties {
+		length, size := 1.0, p.valueType.size()
 		if p.isList() {
 			if len(body) < p.lengthType.size() {
 				return nil, errTruncated
@@ -105,53 +136,31 @@ func (t *table) appendBinaryRow(properties []property, body []byte) (rest []byte
 			length = p.lengthType.decode(body, t.order)
 			body = body[p.lengthType.size():]
 		}
-		if err := checkLength(length, len(body)/p.valueType.size(), errTruncated); err != nil {
+		if err := checkLength(length, len(body)/size, errTruncated); err != nil {
 			return nil, err
 		}
-		size := int(length) * p.valueType.size()
-		if !p.isList() {
+		switch {
+		case !p.isList():
 			t.rows = append(t.rows, body[:size]...)
+		case p.corners:
+			t.sizes = append(t.sizes, uint32(length))
+			for i := range int(length) {
+				if err := t.appendCorner(p.valueType.decode(body[i*size:], t.order)); err != nil {
+					return nil, err
+				}
+			}
 		}
-		body = body[size:]
+		body = body[int(length)*size:]
 	}
 	return body, nil
 }
 
-// appendTextRow holds a row to one line, so that a missing or spare value is an
-// error where it stands and does not shift all that follows.
-func (t *table) appendTextRow(properties []property, body []byte) (rest []byte, err error) {
-	line, rest, _ := bytes.Cut(bytes.TrimLeft(body, " \t\r\n"), []byte("\n"))
-	words := bytes.Fields(line)
-	errShort := errTruncated
-	if len(rest) > 0 {
-		errShort = errTooFewValues
+func (d *rowData) appendCorner(index float64) error {
+	if index < 0 || index > math.MaxUint32 || index != math.Trunc(index) {
+		return fmt.Errorf("%v is not the index of a vertex", index)
 	}
-	for _, p := range properties {
-		if len(words) == 0 {
-			return nil, errShort
-		}
-		word := words[0]
-		words = words[1:]
-		if !p.isList() {
-			if t.rows, err = p.valueType.appendText(t.rows, word); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		encoded, err := p.lengthType.appendText(nil, word)
-		if err != nil {
-			return nil, err
-		}
-		length := p.lengthType.decode(encoded, t.order)
-		if err := checkLength(length, len(words), errShort); err != nil {
-			return nil, err
-		}
-		words = words[int(length):]
-	}
-	if len(words) > 0 {
-		return nil, errors.New("the line has more values than the header lists")
-	}
-	return rest, nil
+	d.corners = append(d.corners, uint32(index))
+	return nil
 }
 
 // checkLength returns errShort if a list is longer than the values available.

@@ -1,6 +1,7 @@
 package sog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -15,6 +16,7 @@ import (
 type lodMeta struct {
 	Filenames   []string
 	Environment string
+	Model       string
 	Tree        node
 }
 
@@ -40,55 +42,54 @@ func (n *node) finest(runs []run) []run {
 }
 
 // planLOD joins the finest level and the environment. Other levels are not opened.
-func (l *loader) planLOD(data []byte) (whole gauss.Capture, err error) {
+func (l *loader) planLOD(data []byte) (none part, err error) {
 	var m lodMeta
 	if err := text.DecodeJSON(data, &m); err != nil {
-		return whole, err
+		return none, err
 	}
 	var clouds []scenes.SplatCloud
-	parts, unused := map[uint32]gauss.Capture{}, 0
+	model := m.Model
+	parts, unused := map[uint32]part{}, 0
 	for _, r := range m.Tree.finest(nil) {
 		if int(r.File) >= len(m.Filenames) {
-			return whole, fmt.Errorf(`the tree refers to file %d, but "filenames" has %d`, r.File, len(m.Filenames))
+			return none, fmt.Errorf(`the tree refers to file %d, but "filenames" has %d`, r.File, len(m.Filenames))
 		}
-		part, ok := parts[r.File]
+		file, ok := parts[r.File]
 		if !ok {
-			if part, err = l.planFile(m.Filenames[r.File]); err != nil {
-				return whole, err
+			if file, err = l.planFile(m.Filenames[r.File]); err != nil {
+				return none, err
 			}
-			parts[r.File], unused = part, unused+part.Count
+			parts[r.File], unused = file, unused+file.Count
 		}
-		if end := int(r.Offset) + int(r.Count); end > part.Count {
-			return whole, fmt.Errorf("the tree reads %.200q up to splat %d, but it has %d", m.Filenames[r.File], end, part.Count)
+		if end := int(r.Offset) + int(r.Count); end > file.Count {
+			return none, fmt.Errorf("the tree reads %.200q up to splat %d, but it has %d", m.Filenames[r.File], end, file.Count)
 		}
 		if unused -= int(r.Count); unused < 0 {
-			return whole, errors.New("the tree uses the same splats more than once")
+			return none, errors.New("the tree uses the same splats more than once")
 		}
-		whole = part // the parts come from one model, so any of them has its tags
-		clouds = append(clouds, scenes.SplatCloud{Count: int(r.Count), SHDegree: part.SHDegree,
-			Read: func(first int, chunk []scenes.Splat) { part.Read(int(r.Offset)+first, chunk) }})
+		model = cmp.Or(model, file.model)
+		clouds = append(clouds, scenes.SplatCloud{Count: int(r.Count), SHDegree: file.SHDegree,
+			Read: func(first int, chunk []scenes.Splat) { file.Read(int(r.Offset)+first, chunk) }})
 	}
 	if m.Environment != "" {
 		environment, err := l.planFile(m.Environment)
 		if err != nil {
-			return whole, err
+			return none, err
 		}
 		clouds = append(clouds, environment.SplatCloud)
 	}
-	joined := gauss.Join(clouds)
-	joined.Antialiased = whole.Antialiased
-	return gauss.Capture{SplatCloud: joined, Flat: whole.Flat}, nil
+	return part{gauss.Join(clouds), model}, nil
 }
 
-func (l *loader) planFile(name string) (gauss.Capture, error) {
+func (l *loader) planFile(name string) (part, error) {
 	name = localName(".", name)
 	data, err := readFile(l.files, name)
 	if err != nil {
-		return gauss.Capture{}, err
+		return part{}, err
 	}
-	part, err := l.planPart(data, path.Dir(name))
+	file, err := l.planPart(data, path.Dir(name))
 	if err != nil {
-		return part, fmt.Errorf("%.200q: %w", name, err)
+		return file, fmt.Errorf("%.200q: %w", name, err)
 	}
-	return part, nil
+	return file, nil
 }

@@ -35,26 +35,31 @@ type property struct {
 	Mins, Maxs []float64
 }
 
+// A part is splats that can be read once their images are decoded.
+type part struct {
+	scenes.SplatCloud
+	model string
+}
+
 // planPart reads a meta.json that lies in the folder dir.
-func (l *loader) planPart(data []byte, dir string) (gauss.Capture, error) {
+func (l *loader) planPart(data []byte, dir string) (part, error) {
 	var m meta
 	if err := text.DecodeJSON(data, &m); err != nil {
-		return gauss.Capture{}, err
+		return part{}, err
 	}
 	switch {
 	case m.Version > 2:
-		return gauss.Capture{}, fmt.Errorf("SOG version %d is not supported, only 1 and 2", m.Version)
+		return part{}, fmt.Errorf("SOG version %d is not supported, only 1 and 2", m.Version)
 	case m.Version < 2 && len(m.Means.Shape) == 0:
-		return gauss.Capture{}, errors.New(`the SOG has neither "version": 2 nor the "means.shape" of version 1`)
+		return part{}, errors.New(`the SOG has neither "version": 2 nor the "means.shape" of version 1`)
 	case m.Version < 2:
 		m.Count = m.Means.Shape[0]
 	}
 	r := &reader{}
 	if err := cmp.Or(r.setTables(&m), l.bindImages(r, &m, dir)); err != nil {
-		return gauss.Capture{}, err
+		return part{}, err
 	}
-	cloud := scenes.SplatCloud{Count: int(m.Count), SHDegree: r.degree, Antialiased: m.Model == "antialiased", Read: r.read}
-	return gauss.Capture{SplatCloud: cloud, Flat: m.Model == "2dgs"}, nil
+	return part{scenes.SplatCloud{Count: int(m.Count), SHDegree: r.degree, Read: r.read}, m.Model}, nil
 }
 
 func (l *loader) bindImages(r *reader, m *meta, dir string) error {

@@ -54,16 +54,17 @@ func Decode(data []byte, dir string) (*scenes.Scene, error) {
 	}
 	plan := l.planLOD
 	if !isLOD(data) {
-		plan = func(data []byte) (gauss.Capture, error) { return l.planPart(data, ".") }
+		plan = func(data []byte) (part, error) { return l.planPart(data, ".") }
 	}
-	capture, err := plan(data)
+	whole, err := plan(data)
 	if err != nil {
 		return nil, err
 	}
 	if err := l.decodeImages(); err != nil {
 		return nil, err
 	}
-	return capture.Scene(mgl32.Ident4()), nil
+	whole.Antialiased = whole.model == "antialiased"
+	return gauss.Capture{SplatCloud: whole.SplatCloud, Flat: whole.model == "2dgs"}.Scene(mgl32.Ident4()), nil
 }
 
 // openBundle returns the index of a ZIP file and the folder that it is in, which

@@ -21,9 +21,9 @@ const sample = `[
 
 func decode(t *testing.T, text string) *scenes.Scene {
 	t.Helper()
-	scene, err := Decode([]byte(text))
-	if err != nil || !Sniff([]byte(text)) {
-		t.Fatalf("got error %v, sniffed %v", err, Sniff([]byte(text)))
+	scene, err := DecodeINRIA([]byte(text))
+	if err != nil || !SniffINRIA([]byte(text)) {
+		t.Fatalf("got error %v, sniffed %v", err, SniffINRIA([]byte(text)))
 	}
 	return scene
 }
@@ -57,7 +57,7 @@ func TestWindowsTextReadsTheSame(t *testing.T) {
 
 func TestSniffLeavesOtherFiles(t *testing.T) {
 	for _, text := range []string{"", "ply\n", `{"nodes": [{"rotation": [0, 0, 0, 1]}]}`, "[[lights]]\nrotation = 1\n"} {
-		if Sniff([]byte(text)) {
+		if SniffINRIA([]byte(text)) {
 			t.Errorf("%q is taken for cameras", text)
 		}
 	}
@@ -67,17 +67,17 @@ func TestErrorsNameTheCause(t *testing.T) {
 	for _, c := range [][3]string{
 		{sample, "[]", "empty"},
 		{"}]", "", "line 3: unexpected end"},
-		{"80", `"80"`, `line 3: unexpected string for "fx"`},
-		{`"fy": 50`, `"fz": 50`, `camera 0: "fx" and "fy"`},
-		{"200", "0", `"width"`},
-		{"200", "1e30", `"width"`},
+		{"80", `"80"`, `line 3: property "fx" cannot be this JSON string`},
+		{`"fy": 50`, `"fz": 50`, `camera 0: the focal lengths`},
+		{"200", "0", "width and height"},
+		{"200", "1e30", "width and height"},
 		{"[1, 2, 3]", "[1, 2]", `"position"`},
 		{"[1, 2, 3]", "[1, null, 3]", `"position"`},
 		{"[0, 1, 0]", "[0, 1]", "three rows"},
 		{"[0, 1, 0]", "[0, -1, 0]", "mirrors"},
 		{"[0, 1, 0]", "[0, 2, 0]", "scales"},
 	} {
-		_, err := Decode([]byte(strings.Replace(sample, c[0], c[1], 1)))
+		_, err := DecodeINRIA([]byte(strings.Replace(sample, c[0], c[1], 1)))
 		if err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s for %s: got error %v, want %q", c[1], c[0], err, c[2])
 		}

@@ -1,0 +1,122 @@
+package ply
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/assets/internal/srgb"
+	"driftview/internal/parallel"
+	"driftview/scenes"
+)
+
+func decodeMesh(f *file) (*scenes.Scene, error) {
+	tables, err := f.tables("vertex", "face")
+	if err != nil {
+		return nil, err
+	}
+	vertex, face := tables["vertex"], tables["face"]
+	p, err := newPositions(vertex)
+	if err != nil {
+		return nil, err
+	}
+	scene, mesh := &scenes.Scene{}, &scenes.Mesh{}
+	mesh.Positions = readColumns(vertex, p.axes, func(row []byte, _ []column) (position mgl32.Vec3) {
+		p.set(&position, row)
+		return position
+	})
+	if i := slices.IndexFunc(mesh.Positions, func(position mgl32.Vec3) bool { return !finite(position) }); i >= 0 {
+		return nil, vertex.rowError(i, errors.New("the position is not finite"))
+	}
+	mesh.Bounds = scenes.BoundsOf(mesh.Positions)
+	if mesh.Indices, err = face.triangles(mesh.Positions); err != nil {
+		return nil, err
+	}
+	vertex.readAttributes(mesh, scene)
+
+	if slices.ContainsFunc(face.sizes, func(size uint32) bool { return size < 3 }) {
+		scene.Warnf("faces with fewer than three corners are skipped")
+	}
+	if _, textured := f.comment("texturefile"); textured || face.colorColumns() != nil {
+		scene.Warnf("a PLY mesh's texture files and face colours are ignored")
+	}
+	if len(mesh.Indices) > 0 {
+		scene.Instances = []scenes.Instance{{Mesh: mesh, Material: matte(mesh), Transform: p.transform()}}
+	}
+	return scene, nil
+}
+
+// matte is double-sided, since scans are open and their winding is arbitrary.
+func matte(mesh *scenes.Mesh) *scenes.Material {
+	material := scenes.NewMaterial()
+	material.Metallic, material.DoubleSided = 0, true
+	if mesh.Colors == nil {
+		gray := srgb.Decode(plainGray)
+		material.BaseColor = mgl32.Vec4{gray, gray, gray, 1}
+	}
+	return material
+}
+
+// readColumns reads a value from each row, or returns nil if there are no columns.
+func readColumns[V any](t *table, columns []column, read func(row []byte, columns []column) V) []V {
+	if columns == nil {
+		return nil
+	}
+	values := make([]V, t.count)
+	parallel.Runs(t.count, pointsPerJob, func(first, end int) {
+		for i := first; i < end; i++ {
+			values[i] = read(t.row(i), columns)
+		}
+	})
+	return values
+}
+
+func (t *table) readAttributes(mesh *scenes.Mesh, scene *scenes.Scene) {
+	mesh.Normals = readColumns(t, t.find([]string{"nx", "ny", "nz"}), func(row []byte, columns []column) (normal mgl32.Vec3) {
+		for axis, c := range columns {
+			normal[axis] = float32(t.value(row, c))
+		}
+		return normal.Normalize()
+	})
+	if mesh.Normals != nil && slices.ContainsFunc(mesh.Indices, func(i uint32) bool { return !finite(mesh.Normals[i]) }) {
+		scene.Warnf("some normals are zero or not finite, so the mesh is shaded flat")
+		mesh.Normals = nil
+	}
+	mesh.Colors = readColumns(t, t.colorColumns(), func(row []byte, columns []column) mgl32.Vec4 {
+		color := mgl32.Vec4{1, 1, 1, 1}
+		for i, c := range columns {
+			if encoded := t.channel(row, c); encoded < 1 { // NaN stays white
+				color[i] = srgb.Decode(max(encoded, 0))
+			}
+		}
+		return color
+	})
+	uvColumns := t.find([]string{"s", "t"}, []string{"u", "v"}, []string{"texture_u", "texture_v"})
+	mesh.UVs[0] = readColumns(t, uvColumns, func(row []byte, columns []column) mgl32.Vec2 {
+		// A PLY's origin is at the bottom left.
+		if uv := (mgl32.Vec2{float32(t.value(row, columns[0])), 1 - float32(t.value(row, columns[1]))}); finite(uv.Vec3(0)) {
+			return uv
+		}
+		return mgl32.Vec2{}
+	})
+}
+
+func (t *table) triangles(positions []mgl32.Vec3) ([]uint32, error) {
+	if len(t.sizes) != t.count {
+		return nil, errors.New(`the PLY faces need one list named "vertex_indices"`)
+	}
+	triangles, corners := make([]uint32, 0, len(t.corners)), t.corners
+	for row, size := range t.sizes {
+		polygon := corners[:size]
+		corners = corners[size:]
+		for _, corner := range polygon {
+			if int(corner) >= len(positions) {
+				return nil, t.rowError(row, fmt.Errorf("vertex %d does not exist (the file has %d)", corner, len(positions)))
+			}
+		}
+		triangles = appendPolygon(triangles, polygon, positions)
+	}
+	return triangles, nil
+}
