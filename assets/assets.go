@@ -35,9 +35,9 @@ var formats = []struct {
 	sniff  func(data []byte) bool
 	decode decoder
 }{
+	{"SOG", sog.Sniff, sog.Decode}, // before glTF, since its meta.json may have an "asset" too
 	{"glTF 2.0", gltf.Sniff, gltf.Decode},
 	{"PLY", ply.Sniff, selfContained(ply.Decode)},
-	{"SOG", sog.Sniff, sog.Decode},
 	{"SPZ", spz.Sniff, selfContained(spz.Decode)},
 	{".ksplat", ksplat.Sniff, selfContained(ksplat.Decode)},
 	{"INRIA cameras.json", cameras.SniffINRIA, selfContained(cameras.DecodeINRIA)},

@@ -63,6 +63,15 @@ func TestKindComesFromContent(t *testing.T) {
 	}
 }
 
+func TestJSONFormatsAreToldApart(t *testing.T) {
+	if scene := load(t, "a", strings.Replace(modelText, `"camera":0`, `"camera":0,"name":"means"`, 1)); len(scene.Cameras) != 1 {
+		t.Errorf("glTF gave %+v", scene)
+	}
+	if _, err := assets.Load(write(t, "a", `{"version":3,"asset":{},"means":{}}`)); err == nil || !strings.Contains(err.Error(), "SOG version 3") {
+		t.Errorf("meta.json gave the error %v", err)
+	}
+}
+
 func TestSplatsCanBeReadAfterLoadReturns(t *testing.T) {
 	scene := load(t, "a.hdr", splatText())
 	runtime.GC()

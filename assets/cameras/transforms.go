@@ -24,8 +24,8 @@ const (
 	blenderSide = 800
 )
 
-// optics is what a transforms.json may say at its top level or in each frame.
-type optics struct {
+// intrinsics is what a transforms.json may say at its top level or in each frame.
+type intrinsics struct {
 	W, H                   float64
 	Cx, Cy                 *float64
 	FlX                    float64 `json:"fl_x"`
@@ -37,14 +37,14 @@ type optics struct {
 }
 
 type transformsJSON struct {
-	optics
+	intrinsics
 	Frames           []frame
 	AppliedTransform affine  `json:"applied_transform"`
 	AppliedScale     float64 `json:"applied_scale"`
 }
 
 type frame struct {
-	optics
+	intrinsics
 	Path string `json:"file_path"`
 	// Matrix is camera-to-world, for a camera with X right, Y up and Z backward.
 	Matrix affine `json:"transform_matrix"`
@@ -85,7 +85,7 @@ func DecodeTransforms(data []byte, dir string) (*scenes.Scene, error) {
 	for i, f := range file.Frames {
 		p, err := f.pose(toTraining)
 		if err == nil {
-			scene.Cameras[i], err = newCamera(f.Path, f.lens(&file.optics, dir, scene), p)
+			scene.Cameras[i], err = newCamera(f.Path, f.lens(&file.intrinsics, dir, scene), p)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("frame %d: %w", i, err)
@@ -127,7 +127,7 @@ func (f *frame) pose(toTraining mgl64.Mat4) (pose, error) {
 }
 
 // lens takes from shared whatever the frame does not say itself.
-func (f *frame) lens(shared *optics, dir string, scene *scenes.Scene) lens {
+func (f *frame) lens(shared *intrinsics, dir string, scene *scenes.Scene) lens {
 	if f.distorts() || shared.distorts() {
 		scene.Warnf(distortionWarning)
 	}
@@ -146,7 +146,7 @@ func (f *frame) lens(shared *optics, dir string, scene *scenes.Scene) lens {
 	return l
 }
 
-func (o *optics) distorts() bool {
+func (o *intrinsics) distorts() bool {
 	return [...]float64{o.K1, o.K2, o.K3, o.K4, o.P1, o.P2} != [6]float64{} ||
 		!slices.Contains([]string{"", "OPENCV", "PINHOLE", "SIMPLE_PINHOLE"}, o.Model)
 }

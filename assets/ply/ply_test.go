@@ -1,6 +1,7 @@
 package ply
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
+	"driftview/assets/internal/splattest"
 	"driftview/internal/testkit"
 	"driftview/scenes"
 )
@@ -20,17 +22,7 @@ var encodings = []string{littleEndian, bigEndian, ascii}
 
 func decodeAll(t rapid.TB, data []byte) (*scenes.Scene, []scenes.Splat) {
 	t.Helper()
-	scene, err := Decode(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	splats := make([]scenes.Splat, scene.SplatCount())
-	for _, object := range scene.Splats {
-		half := len(splats) / 2
-		object.Cloud.Read(half, splats[half:])
-		object.Cloud.Read(0, splats[:half])
-	}
-	return scene, splats
+	return splattest.ReadAll(t, Decode, data)
 }
 
 func near(got float32, want float64) bool {
@@ -138,8 +130,8 @@ func TestTwoScalesMakeADisc(t *testing.T) {
 }
 
 func TestMipFilterIsFused(t *testing.T) {
-	_, splats := decodeAll(t, plainFile(1, 0).set("filter_3D", "float", 0.75).bytes())
-	if s := splats[0]; !near(s.Scale[1], 1.25) || !near(s.Opacity, 0.5*0.8*0.8*0.8) {
+	scene, splats := decodeAll(t, plainFile(1, 0).set("filter_3D", "float", 0.75).bytes())
+	if s := splats[0]; !near(s.Scale[1], 1.25) || !near(s.Opacity, 0.5*0.8*0.8*0.8) || scene.Splats[0].Cloud.FilterVariance != 0.1 {
 		t.Errorf("got scale %v and opacity %v", s.Scale, s.Opacity)
 	}
 }
@@ -164,6 +156,29 @@ func TestComments(t *testing.T) {
 		f.comments = strings.Split(c.comments, ";")
 		if scene, _ := decodeAll(t, f.bytes()); scene.Up != c.up || len(scene.Warnings) != c.warnings {
 			t.Errorf("%q: got up %v and warnings %q", c.comments, scene.Up, scene.Warnings)
+		}
+	}
+}
+
+func TestTrainingModes(t *testing.T) {
+	type mode struct {
+		antialiased     bool
+		variance, depth float32
+	}
+	for comments, want := range map[string]mode{
+		"Exported from Brush":                      {false, 0, 1},
+		"SplatRenderMode: mip":                     {true, 0, 1},
+		"Exported from Brush;splatrendermode: MIP": {true, 0.1, 1},
+		"antialiased 1":                            {true, 0, 1},
+		"postshot.anti_aliasing=1":                 {true, 0, 1},
+		"SplatRenderMode: mip;antialiased 0":       {false, 0, 1},
+		"SplatRenderMode: 2dgs":                    {false, 0, 0},
+	} {
+		f := plainFile(1, 0)
+		f.comments = strings.Split(comments, ";")
+		scene, splats := decodeAll(t, f.bytes())
+		if cloud := scene.Splats[0].Cloud; (mode{cloud.Antialiased, cloud.FilterVariance, splats[0].Scale[2]}) != want {
+			t.Errorf("%q: got %+v and scale %v", comments, cloud, splats[0].Scale)
 		}
 	}
 }
@@ -213,12 +228,10 @@ func TestDecodeFindsEveryTruncation(t *testing.T) {
 	for _, lists := range []bool{false, true} {
 		f := plainFile(3, 0)
 		f.facesFirst, f.vertexList = lists, lists
-		data := f.bytes()
-		for size := range data {
-			if _, err := Decode(data[:size:size]); err == nil {
-				t.Fatalf("no error for %d of %d bytes", size, len(data))
-			}
-		}
+		splattest.ExpectTruncationsFail(t, Decode, f.bytes())
+		// Text that is cut within its last number is still a whole file.
+		f.encoding = ascii
+		splattest.ExpectTruncationsFail(t, Decode, bytes.TrimSpace(f.bytes()))
 	}
 }
 
@@ -248,18 +261,13 @@ func TestOneCaptureAtThreeDegrees(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
+	seeds := [][]byte{compressedFile(splattest.Random(1, 2), 1, true), []byte(quadText), binaryTriangle(), []byte(strings.Replace(quadText, "face 1", "face 0", 1))}
 	for _, encoding := range encodings {
 		file := plainFile(2, 9)
 		file.encoding, file.facesFirst = encoding, true
-		f.Add(file.bytes())
+		seeds = append(seeds, file.bytes())
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if _, err := Decode(data); err == nil {
-			decodeAll(t, data)
-		} else if strings.ContainsAny(err.Error(), "\r\n") {
-			t.Errorf("the error %q is not one line", err)
-		}
-	})
+	splattest.Fuzz(f, Decode, seeds...)
 }
 
 func BenchmarkRead(b *testing.B) {

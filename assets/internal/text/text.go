@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -36,8 +35,7 @@ func Start(data []byte) []byte {
 // StartsJSON reports whether data opens with the bracket and soon has one of the keys.
 func StartsJSON(data []byte, bracket string, keys ...string) bool {
 	start := Start(data)
-	return bytes.HasPrefix(start, []byte(bracket)) &&
-		slices.ContainsFunc(keys, func(key string) bool { return bytes.Contains(start, []byte(`"`+key+`"`)) })
+	return bytes.HasPrefix(start, []byte(bracket)) && regexp.MustCompile(`"(`+strings.Join(keys, "|")+`)"\s*:`).Match(start)
 }
 
 // DecodeJSON is [json.Unmarshal] for a file. Its errors give the line, and keep
