@@ -56,6 +56,9 @@ func Load(path string) (*scenes.Scene, error) {
 		return loadFolder(path)
 	}
 	scene, err := loadFile(path)
+	if err != nil && cameras.IsCOLMAP(path) {
+		scene, err = cameras.LoadCOLMAP(path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -66,9 +69,6 @@ func Load(path string) (*scenes.Scene, error) {
 }
 
 func loadFile(path string) (*scenes.Scene, error) {
-	if cameras.IsCOLMAP(path) {
-		return cameras.LoadCOLMAP(path)
-	}
 	data, err := mapped.Open(path)
 	if err != nil {
 		return nil, err

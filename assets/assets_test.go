@@ -58,7 +58,7 @@ func TestKindComesFromContent(t *testing.T) {
 	if scene := load(t, "a.GLB", pictureText); scene.Environment.Radiance[0] != (mgl32.Vec3{1, 0.5, 0.25}) {
 		t.Errorf("HDR gave %+v", scene.Environment)
 	}
-	if scene := load(t, "a", camerasText); len(scene.Cameras) != 1 || scene.Cameras[0].Position != (mgl32.Vec3{1, 2, 3}) {
+	if scene := load(t, "cameras.txt", camerasText); len(scene.Cameras) != 1 || scene.Cameras[0].Position != (mgl32.Vec3{1, 2, 3}) {
 		t.Errorf("cameras.json gave %+v", scene)
 	}
 }

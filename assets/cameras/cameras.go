@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -98,14 +97,11 @@ func (n numbers) fill(values []float64) bool {
 	return true
 }
 
-// readFile passes a file's bytes to use, and names the file in any error.
+// readFile passes a file's bytes to use.
 func readFile(path string, use func(data []byte) error) error {
 	data, err := mapped.Open(path)
-	if err == nil {
-		err = errors.Join(use(data), data.Unmap())
-	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", filepath.Base(path), err)
+		return err
 	}
-	return nil
+	return errors.Join(use(data), data.Unmap())
 }

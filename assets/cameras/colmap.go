@@ -77,17 +77,17 @@ func LoadCOLMAP(path string) (*scenes.Scene, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, errors.Unwrap(err) // the caller names the path
 	}
-	dir, suffix := filepath.Dir(path), strings.ToLower(filepath.Ext(path))
+	suffix := strings.ToLower(filepath.Ext(path))
 	m := &model{lenses: map[uint32]lens{}}
 	readLenses, readShots := m.readTextLenses, m.readTextShots
 	if suffix == ".bin" {
 		readLenses, readShots = m.readBinaryLenses, m.readBinaryShots
 	}
-	if err := readFile(sibling(dir, "cameras"+suffix), readLenses); err != nil {
+	if err := readSibling(path, "cameras"+suffix, readLenses); err != nil {
 		return nil, err
 	}
 	scene := &scenes.Scene{Up: gauss.Down}
-	if err := readFile(sibling(dir, "images"+suffix), readShots); errors.Is(err, fs.ErrNotExist) {
+	if err := readSibling(path, "images"+suffix, readShots); errors.Is(err, fs.ErrNotExist) {
 		scene.Warnf("the COLMAP model has no images%s, and so no poses; each lens stands at the origin", suffix)
 		for _, id := range slices.Sorted(maps.Keys(m.lenses)) {
 			m.shots = append(m.shots, shot{pose: [7]float64{1}, lens: id})
@@ -108,13 +108,19 @@ func LoadCOLMAP(path string) (*scenes.Scene, error) {
 	return scene, nil
 }
 
-// sibling finds a file in dir whatever its case.
-func sibling(dir, name string) string {
+// readSibling reads a file beside path, whatever its case, and names it in any
+// error unless it is path itself.
+func readSibling(path, name string, use func(data []byte) error) error {
+	dir := filepath.Dir(path)
 	entries, _ := os.ReadDir(dir) // a folder that cannot be listed may still hold the exact name
 	if i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), name) }); i >= 0 {
 		name = entries[i].Name()
 	}
-	return filepath.Join(dir, name)
+	err := readFile(filepath.Join(dir, name), use)
+	if err != nil && name != filepath.Base(path) {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return err
 }
 
 func (m *model) addLens(id uint32, kind lensModel, width, height float64, params []float64) error {

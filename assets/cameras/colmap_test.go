@@ -89,7 +89,7 @@ func TestCOLMAPThatLacksImagesSaysSo(t *testing.T) {
 
 func TestCOLMAPErrorsNameTheCause(t *testing.T) {
 	for _, c := range [][3]string{
-		{"7 PINHOLE", "7 HOLE", `cameras.txt: line 3: camera model "HOLE"`},
+		{"7 PINHOLE", "7 HOLE", `line 3: camera model "HOLE"`},
 		{" 0.1", "", "4 parameters, not 3"},
 		{"0.1", "0,1", `"0,1" is not a number`},
 		{"200 100 80", "200 100 nan", "focal lengths"},

@@ -109,9 +109,12 @@ func (t *transformsJSON) toTrainingFrame(dir string) (mgl64.Mat4, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return mgl64.Ident4(), nil
 	}
+	if err != nil {
+		return transform, fmt.Errorf("%s: %w", dataparserName, err)
+	}
 	// Both the poses and the parser's transform include what was applied before.
 	applied := mgl64.Ident4()
-	if err == nil && t.AppliedTransform != nil {
+	if t.AppliedTransform != nil {
 		applied, err = t.AppliedTransform.matrix("applied_transform")
 	}
 	scale := cmp.Or(parser.Scale, 1) / cmp.Or(t.AppliedScale, 1)
@@ -148,7 +151,7 @@ func (f *frame) lens(shared *intrinsics, dir string, scene *scenes.Scene) lens {
 
 func (o *intrinsics) distorts() bool {
 	return [...]float64{o.K1, o.K2, o.K3, o.K4, o.P1, o.P2} != [6]float64{} ||
-		!slices.Contains([]string{"", "OPENCV", "PINHOLE", "SIMPLE_PINHOLE"}, o.Model)
+		!slices.Contains([]string{"", "OPENCV", "PINHOLE", "SIMPLE_PINHOLE"}, strings.ToUpper(strings.TrimSpace(o.Model)))
 }
 
 // focalLength is zero where the file gives no angle.

@@ -110,6 +110,15 @@ func TestRoundTrip(t *testing.T) {
 	})
 }
 
+// Streams of many blocks with long matches take the decoder's other paths.
+func TestLongStreams(t *testing.T) {
+	splats := slices.Repeat(splattest.Random(1, 100), 100)
+	_, got := splattest.ReadAll(t, Decode, newFile(splats, 4, 3, 12).bytes())
+	if _, want := splattest.ReadAll(t, Decode, newFile(splats, 3, 3, 12).bytes()); !slices.Equal(got, want) {
+		t.Error("versions 3 and 4 differ")
+	}
+}
+
 func TestCheckValues(t *testing.T) {
 	f := small(3)
 	f.arrays[2][0], f.arrays[3][0] = 255, 160

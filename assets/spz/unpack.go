@@ -115,6 +115,7 @@ func decompress(streams, arrays [][]byte) error {
 		if err == nil && len(unpacked) != len(arrays[i]) {
 			err = fmt.Errorf("it holds %d of %d bytes", len(unpacked), len(arrays[i]))
 		}
+		copy(arrays[i], unpacked) // free, unless the decoder has moved to a larger buffer
 		if err != nil {
 			errs[i] = fmt.Errorf("stream %d: %w", i, err)
 		}

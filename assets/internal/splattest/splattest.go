@@ -17,9 +17,10 @@ import (
 
 // The ranges of [Random]'s values.
 const (
-	MaxPosition              = 2
-	MinLogScale, MaxLogScale = -6, -1
-	MaxSH                    = 0.95
+	MaxPosition = 2
+	MinLogScale = -6
+	MaxLogScale = -1
+	MaxSH       = 0.95
 )
 
 // Decoder reads a file's bytes.
