@@ -143,3 +143,9 @@ func read[T any](path string, decode func(data []byte) (*T, error)) (result *T, 
 	}
 	return result, nil
 }
+
+// IsEnvironment tells whether the file is an environment map.
+func IsEnvironment(path string) bool {
+	sniffed, err := read(path, func(data []byte) (*bool, error) { return new(hdr.Sniff(data)), nil })
+	return err == nil && *sniffed
+}

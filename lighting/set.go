@@ -69,6 +69,9 @@ func Upload(scope *gpu.Scope, lights []scenes.Light) (_ *Set, err error) {
 // Lights lists the lights where they now are, point and spot lights first. It must not be changed.
 func (s *Set) Lights() []scenes.Light { return s.lights }
 
+// Locals counts the point and spot lights.
+func (s *Set) Locals() int { return s.locals }
+
 // Moving reports whether time changes anything.
 func (s *Set) Moving() bool { return s.moving }
 

@@ -58,9 +58,7 @@ func (r *Renderer) NewCanvas(config RendererConfig, width, height int) (*Canvas,
 	if min(width, height) < 1 || max(width, height) > device.MaxImageSize {
 		return nil, fmt.Errorf("a picture of %d×%d is beyond %s, which draws up to %d pixels a side", width, height, device.Name, device.MaxImageSize)
 	}
-	if r.meshes == nil {
-		config.Samples = 1 // splats are smooth as they are
-	}
+	config = r.settled(config)
 	c := &Canvas{
 		renderer: r, config: config, width: width, height: height, jitters: samplePattern(config.Samples),
 		scope: device.NewScope(), frameScope: device.NewScope(), look: newLook(config, r.environment),
@@ -132,47 +130,68 @@ func (c *Canvas) Render(view scenes.View) (*image.NRGBA, error) {
 	return &image.NRGBA{Pix: pixels, Stride: 4 * c.width, Rect: image.Rect(0, 0, c.width, c.height)}, nil
 }
 
-// Draw draws a view and leaves the picture on the device. The next call
-// overwrites the times.
+// Draw draws all samples of a view and leaves the picture on the device. The next
+// call overwrites the times.
 func (c *Canvas) Draw(view scenes.View, timing framegraph.Timing) (*Times, error) {
-	if view.Width != c.width || view.Height != c.height {
-		return nil, fmt.Errorf("a view of %d×%d does not fit a canvas of %d×%d", view.Width, view.Height, c.width, c.height)
+	c.times = Times{GPU: c.times.GPU[:0]}
+	for sample := range c.jitters {
+		if err := c.step(Step{View: view, Whole: view, Sample: sample, Timing: timing}); err != nil {
+			return nil, err
+		}
 	}
-	return &c.times, c.draw(view, view, timing)
+	return &c.times, nil
 }
 
-// draw chooses shadows for shadowView, which may be the same view at another size.
-func (c *Canvas) draw(view, shadowView scenes.View, timing framegraph.Timing) error {
+// Step is one frame: one sample of a picture.
+type Step struct {
+	// View has the canvas's size. Whole is the view that it is a part or a smaller
+	// copy of, or the same view; it decides which lights have shadows.
+	View, Whole scenes.View
+	// Sample counts from 0, which starts a new picture, to below [Canvas.Samples].
+	Sample int
+	// ShadowBudget, unless zero, is how many lights may have their maps drawn. The
+	// picture is exact only once [Canvas.ShadowsPending] is false.
+	ShadowBudget int
+	Timing       framegraph.Timing
+}
+
+// DrawStep adds one sample to the picture on the device, which is then the mean
+// of the samples so far. The next call overwrites the times.
+func (c *Canvas) DrawStep(step Step) (*Times, error) {
 	c.times = Times{GPU: c.times.GPU[:0]}
-	for index, jitter := range c.jitters {
+	return &c.times, c.step(step)
+}
+
+func (c *Canvas) step(step Step) error {
+	if view := &step.View; view.Width != c.width || view.Height != c.height {
+		return fmt.Errorf("a view of %d×%d does not fit a canvas of %d×%d", view.Width, view.Height, c.width, c.height)
+	}
+	for {
 		start := time.Now()
-		if err := c.prepare(view, shadowView); err != nil {
+		if err := c.prepare(&step); err != nil {
 			return err
 		}
-		c.camera.Jitter, c.sample = jitter, spirv.ResolveStep{Index: uint32(index), Count: uint32(len(c.jitters))}
 		if err := c.renderer.Device().Run(func(cmd *gpu.Commands) {
-			c.frame.Record(cmd, timing)
+			c.frame.Record(cmd, step.Timing)
 			c.times.CPU += time.Since(start)
 		}); err != nil {
 			return err
 		}
-		if c.drawsSplats() && c.renderer.splats.Grow() {
-			if err := c.buildFrame(); err != nil {
-				return err
-			}
-			return c.draw(view, shadowView, timing)
+		if !c.drawsSplats() || !c.renderer.splats.Grow() {
+			return c.addSpans()
 		}
-		if err := c.addSpans(); err != nil {
+		// Splats are not jittered, so only a picture's first sample can lack room.
+		if err := c.buildFrame(); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
-func (c *Canvas) prepare(view, shadowView scenes.View) error {
-	r := c.renderer
+func (c *Canvas) prepare(step *Step) error {
+	r, view := c.renderer, step.View
 	c.view = r.clipped(view)
 	c.camera = gpuview.Camera(c.view)
+	c.camera.Jitter, c.sample = c.jitters[step.Sample], spirv.ResolveStep{Index: uint32(step.Sample), Count: uint32(len(c.jitters))}
 	if c.drawsSplats() {
 		r.splats.SetView(view)
 	}
@@ -182,7 +201,7 @@ func (c *Canvas) prepare(view, shadowView scenes.View) error {
 	nearest, farthest := view.DepthRange(r.meshes.Bounds())
 	c.look.DepthRange = [2]float32{max(nearest, 0), farthest}
 	if c.atlas != nil {
-		if err := c.atlas.SetView(r.clipped(shadowView)); err != nil {
+		if err := c.atlas.SetView(r.clipped(step.Whole), step.ShadowBudget); err != nil {
 			return err
 		}
 	}
@@ -199,6 +218,38 @@ func (c *Canvas) addSpans() error {
 		c.times.GPU[i].Milliseconds += span.Milliseconds
 	}
 	return err
+}
+
+// Samples is the number of steps in a picture.
+func (c *Canvas) Samples() int { return len(c.jitters) }
+
+// Picture is the image on the device: 8-bit sRGB with straight alpha, in the Sampled layout.
+func (c *Canvas) Picture() *gpu.Image { return c.picture }
+
+// ShadowsPending reports whether the last step's budget left shadow maps to draw.
+func (c *Canvas) ShadowsPending() bool { return c.atlas != nil && c.atlas.Pending() }
+
+// Adjust switches to another config if the frame can stay as it is, as for a
+// change of exposure, and reports whether it could.
+func (c *Canvas) Adjust(config RendererConfig) bool {
+	config = c.renderer.settled(config)
+	adjusted := c.config
+	adjusted.Exposure, adjusted.ToneMap, adjusted.MaxLux = config.Exposure, config.ToneMap, config.MaxLux
+	adjusted.Background, adjusted.Transparent = config.Background, config.Transparent
+	adjusted.EnvironmentIntensity, adjusted.EnvironmentRotation = config.EnvironmentIntensity, config.EnvironmentRotation
+	if adjusted != config {
+		return false
+	}
+	c.config, c.look = config, newLook(config, c.renderer.environment)
+	return true
+}
+
+// settled is the config as it applies to the scene.
+func (r *Renderer) settled(config RendererConfig) RendererConfig {
+	if r.meshes == nil {
+		config.Samples = 1 // splats are smooth as they are
+	}
+	return config
 }
 
 // LightingMode is the mode in use, with Auto resolved.

@@ -13,11 +13,12 @@ var splitSumTable = sync.OnceValue(ibl.DFG)
 
 // environment is the image-based light. A scene without one has a scale of zero.
 type environment struct {
+	source                      *scenes.Environment
 	specular, irradiance, table *gpu.Image
 	scale                       float32
 }
 
-func uploadEnvironment(scope *gpu.Scope, source *scenes.Environment) (_ *environment, err error) {
+func newEnvironment(scope *gpu.Scope, source *scenes.Environment) (_ *environment, err error) {
 	black := make([]uint16, 6*4)
 	maps := &ibl.Maps{CubeSize: 1, Specular: [][]uint16{black}, IrradianceSize: 1, Irradiance: black}
 	if source != nil {
@@ -30,7 +31,7 @@ func uploadEnvironment(scope *gpu.Scope, source *scenes.Environment) (_ *environ
 		}
 		return scope.NewTexture(name, gpu.ImageDesc{Format: gpu.RGBA16F, Width: size, Height: size, Levels: len(levels), Cube: true}, texels...)
 	}
-	e := &environment{scale: maps.Scale}
+	e := &environment{source: source, scale: maps.Scale}
 	if e.specular, err = cube("specular environment", maps.CubeSize, maps.Specular...); err != nil {
 		return nil, err
 	}

@@ -172,9 +172,7 @@ func TestCullingChunksChangesNothing(t *testing.T) {
 	scene.Lights = []scenes.Light{pointLight(mgl32.Vec3{1, 4, 0}, 20, 0)}
 	r := upload(t, scene)
 	whole := draw(t, r, plainConfig(), plan(2, 64))
-	window := plan(2, 64)
-	window.Width, window.Height, window.Cx, window.Cy = 16, 16, window.Cx-24, window.Cy-24
-	part := draw(t, r, plainConfig(), window)
+	part := draw(t, r, plainConfig(), plan(2, 64).Window(image.Rect(24, 24, 40, 40)))
 	for i := range 16 * 16 {
 		if got, want := part.NRGBAAt(i%16, i/16).R, whole.NRGBAAt(24+i%16, 24+i/16).R; want == 0 || max(got, want)-min(got, want) > 1 {
 			t.Fatalf("pixel %d of the window is %d, and %d in the whole", i, got, want)

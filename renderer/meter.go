@@ -1,12 +1,12 @@
 package renderer
 
 import (
+	"image"
 	"math"
 	"slices"
 
 	"github.com/x448/float16"
 
-	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
 	"driftview/lighting"
 	"driftview/scenes"
@@ -47,32 +47,48 @@ func (r *Renderer) MeterLux(config RendererConfig, view scenes.View) (float32, e
 	return float32(math.Pow(10, math.Ceil(math.Log10(highlight)))), nil
 }
 
-// measure returns the luminance of the lit pixels of a small picture of the
-// view, and the level above which they are highlights.
+// LuxAt is the illuminance of direct light on the mesh under a pixel. It is zero
+// where there is none, and good to about 1%.
+func (r *Renderer) LuxAt(config RendererConfig, view scenes.View, pixel image.Point) (float64, error) {
+	config.sumsIlluminance = true
+	levels, err := r.levels(config, view.Window(image.Rectangle{Min: pixel, Max: pixel.Add(image.Pt(1, 1))}), view)
+	if len(levels) == 0 {
+		return 0, err
+	}
+	return levels[0], nil
+}
+
+// measure returns the levels of a small picture of the view, and the one above
+// which they are highlights.
 func (r *Renderer) measure(config RendererConfig, view scenes.View) (levels []float64, highlight float64, err error) {
+	step := gpu.DivCeil(max(view.Width, view.Height), meterSize)
+	levels, err = r.levels(config, view.Resampled(gpu.DivCeil(view.Width, step), gpu.DivCeil(view.Height, step)), view)
+	if len(levels) == 0 {
+		return nil, 0, err
+	}
+	slices.Sort(levels)
+	return levels, levels[int((1-highlightShare)*float64(len(levels)))], nil
+}
+
+// levels returns the luminance of the lit pixels of view, which stands in for whole.
+func (r *Renderer) levels(config RendererConfig, view, whole scenes.View) (levels []float64, err error) {
 	if r.meshes == nil {
-		return nil, 0, nil
+		return nil, nil
 	}
 	config.Show, config.Samples = showLogLuminance, 1
 	config.LightingMode, config.Binner, config.Shading = lighting.Clustered, lighting.OnGPU, ComputeShading
-	step := gpu.DivCeil(max(view.Width, view.Height), meterSize)
-	small := view.Resampled(gpu.DivCeil(view.Width, step), gpu.DivCeil(view.Height, step))
-	canvas, err := r.NewCanvas(config, small.Width, small.Height)
+	canvas, err := r.NewCanvas(config, view.Width, view.Height)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	defer canvas.Close()
-	if err := canvas.draw(small, view, framegraph.Untimed); err != nil {
-		return nil, 0, err
+	if err := canvas.step(Step{View: view, Whole: whole}); err != nil {
+		return nil, err
 	}
-	for _, texel := range gpu.Cast[[4]float16.Float16](canvas.readback.Bytes())[:small.Width*small.Height] {
+	for _, texel := range gpu.Cast[[4]float16.Float16](canvas.readback.Bytes())[:view.Width*view.Height] {
 		if weight := texel[1].Float32(); weight > 0 {
 			levels = append(levels, math.Exp2(float64(texel[0].Float32()/weight)))
 		}
 	}
-	if len(levels) == 0 {
-		return nil, 0, nil
-	}
-	slices.Sort(levels)
-	return levels, levels[int((1-highlightShare)*float64(len(levels)))], nil
+	return levels, nil
 }

@@ -27,7 +27,8 @@ import (
 
 // Renderer is a scene on a device. It and its canvases serve one goroutine at a time.
 type Renderer struct {
-	scope *gpu.Scope
+	// lightScope and environmentScope own what can be replaced.
+	scope, lightScope, environmentScope *gpu.Scope
 	// meshes, lights and environment are nil in a scene without meshes, and splats in one without splats.
 	meshes      *meshes.Set
 	lights      *lighting.Set
@@ -39,12 +40,36 @@ type Renderer struct {
 
 // New uploads the scene, which must stand upright. Later changes to it are not seen.
 func New(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
-	r := &Renderer{scope: device.NewScope(), atlases: map[int]*shadows.Atlas{}}
+	r, err := Begin(device, scene)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.LoadSplats(nil); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// LoadSplats uploads the splats after [Begin]. Another goroutine may draw meanwhile,
+// and sees those that have arrived. progress, unless nil, is told the share that
+// has, and returns false to stop early.
+func (r *Renderer) LoadSplats(progress func(share float32) bool) error {
+	if r.splats == nil || progress == nil {
+		return nil
+	}
+	progress(1)
+	return nil
+}
+
+// Begin is [New] without [Renderer.LoadSplats].
+func Begin(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
+	r := &Renderer{scope: device.NewScope(), lightScope: device.NewScope(), environmentScope: device.NewScope()}
 	var group errgroup.Group
 	if len(scene.Instances) > 0 {
 		group.Go(func() (err error) { r.meshes, err = meshes.Upload(r.scope, scene.Instances); return err })
-		group.Go(func() (err error) { r.lights, err = lighting.Upload(r.scope, scene.Lights); return err })
-		group.Go(func() (err error) { r.environment, err = uploadEnvironment(r.scope, scene.Environment); return err })
+		group.Go(func() error { return r.uploadLights(scene.Lights) })
+		group.Go(func() error { return r.uploadEnvironment(scene.Environment) })
 	}
 	if scene.SplatCount() > 0 {
 		group.Go(func() (err error) { r.splats, err = splats.Upload(r.scope, scene.Splats); return err })
@@ -57,7 +82,36 @@ func New(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
 }
 
 // Close releases the scene. Its canvases must be closed first.
-func (r *Renderer) Close() { r.scope.Release() }
+func (r *Renderer) Close() {
+	r.environmentScope.Release()
+	r.lightScope.Release()
+	r.scope.Release()
+}
+
+// Relight replaces the lights, at time zero, and the environment. All canvases
+// must be closed first. After an error the renderer can only be closed.
+func (r *Renderer) Relight(lights []scenes.Light, env *scenes.Environment) error {
+	if r.meshes == nil {
+		return nil
+	}
+	if err := r.uploadLights(lights); err != nil || env == r.environment.source {
+		return err
+	}
+	return r.uploadEnvironment(env)
+}
+
+func (r *Renderer) uploadLights(lights []scenes.Light) (err error) {
+	r.lightScope.Release()
+	r.atlases = map[int]*shadows.Atlas{}
+	r.lights, err = lighting.Upload(r.lightScope, lights)
+	return err
+}
+
+func (r *Renderer) uploadEnvironment(source *scenes.Environment) (err error) {
+	r.environmentScope.Release()
+	r.environment, err = newEnvironment(r.environmentScope, source)
+	return err
+}
 
 // Device is where the scene is.
 func (r *Renderer) Device() *gpu.Device { return r.scope.Device() }
@@ -77,13 +131,16 @@ func (r *Renderer) SetTime(seconds float64) {
 	}
 }
 
+// Animated reports whether time changes anything.
+func (r *Renderer) Animated() bool { return r.lights != nil && r.lights.Moving() }
+
 // atlas returns nil if nothing would cast a shadow.
 func (r *Renderer) atlas(config RendererConfig) (_ *shadows.Atlas, err error) {
 	if !config.Shadows {
 		return nil, nil
 	}
 	if r.atlases[config.ShadowSlots] == nil {
-		r.atlases[config.ShadowSlots], err = shadows.New(r.scope, r.meshes, r.lights, config.ShadowSlots)
+		r.atlases[config.ShadowSlots], err = shadows.New(r.lightScope, r.meshes, r.lights, config.ShadowSlots)
 	}
 	return r.atlases[config.ShadowSlots], err
 }

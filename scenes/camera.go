@@ -1,6 +1,7 @@
 package scenes
 
 import (
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -57,6 +58,16 @@ func Perpendicular(axis, hint mgl32.Vec3) mgl32.Vec3 {
 func (c Camera) Transformed(m mgl32.Mat4) Camera {
 	c.Position = mgl32.TransformCoordinate(c.Position, m)
 	return c.Aimed(turnDirection(c.Forward, m), turnDirection(c.Up, m))
+}
+
+// Orbited turns the camera about the focus by degrees: upwards, and then to its right around up.
+func (c Camera) Orbited(focus, up mgl32.Vec3, azimuth, elevation float32) Camera {
+	turn := mgl32.HomogRotate3D(mgl32.DegToRad(azimuth), up.Normalize()).
+		Mul4(mgl32.HomogRotate3D(-mgl32.DegToRad(elevation), c.Forward.Cross(c.Up)))
+	c.Position = c.Position.Sub(focus)
+	c = c.Transformed(turn)
+	c.Position = c.Position.Add(focus)
+	return c
 }
 
 // View is a camera fitted to a picture. Its camera space has X right, Y down and
@@ -133,4 +144,21 @@ func (v View) Resampled(width, height int) View {
 	v.Width, v.Height = width, height
 	v.Fx, v.Cx, v.Fy, v.Cy = v.Fx*scaleX, v.Cx*scaleX, v.Fy*scaleY, v.Cy*scaleY
 	return v
+}
+
+// Window is a part of the view's pixels as a view of its own.
+func (v View) Window(area image.Rectangle) View {
+	v.Width, v.Height = area.Dx(), area.Dy()
+	v.Cx, v.Cy = v.Cx-float32(area.Min.X), v.Cy-float32(area.Min.Y)
+	return v
+}
+
+// Project gives a world point's position in pixels, and its camera-space depth.
+func (v View) Project(point mgl32.Vec3) (x, y, z float32) {
+	t := v.ToCamera(point)
+	spread := t.Z()
+	if v.Orthographic {
+		spread = 1
+	}
+	return v.Fx*t.X()/spread + v.Cx, v.Fy*t.Y()/spread + v.Cy, t.Z()
 }

@@ -60,3 +60,13 @@ func (f *Frustum) Touches(box Bounds) bool {
 	}
 	return true
 }
+
+// TouchesSphere reports whether any of a sphere may lie inside. The frustum must not have been scaled.
+func (f *Frustum) TouchesSphere(center *mgl32.Vec3, radius float32) bool {
+	for i := range f {
+		if plane := &f[i]; plane[0]*center[0]+plane[1]*center[1]+plane[2]*center[2]+plane[3] < -radius {
+			return false
+		}
+	}
+	return true
+}

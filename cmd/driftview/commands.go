@@ -4,7 +4,28 @@ import (
 	"github.com/spf13/cobra"
 
 	"driftview/internal/app"
+	"driftview/internal/viewer"
 )
+
+func viewCommand() *cobra.Command {
+	var job viewer.Job
+	cmd := &cobra.Command{
+		Use:     "view [INPUT...]",
+		Short:   "Show a scene in a window (the default command)",
+		Example: "  driftview\n  driftview model.glb\n  driftview capture.ply lights.toml --up +Z",
+	}
+	cmd.Flags().StringVar(&job.ShaderDir, "shader-dir", "", "compile the shaders in this copy of shaders/glsl, a `FOLDER`, whenever they change")
+	request := takeDrawingFlags(cmd, app.DefaultOptions())
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
+		if len(inputs) == 0 {
+			inputs = []string{"builtin:atrium"}
+		}
+		job.Request, job.Out = request(inputs), cmd.OutOrStdout()
+		return job.Run()
+	}
+	return cmd
+}
 
 func renderCommand() *cobra.Command {
 	var job app.RenderJob

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"driftview/internal/app"
+	"driftview/internal/parallel"
 )
 
 // Exit statuses.
@@ -23,18 +26,22 @@ func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 func run(args []string, stdout, stderr io.Writer) int {
 	started := false
 	root := &cobra.Command{
-		Use:           "driftview",
+		Use:           "driftview [view] [INPUT...]",
 		Short:         "Draw glTF meshes and Gaussian splats under thousands of lights",
 		SilenceErrors: true, SilenceUsage: true,
 		// cobra has parsed the arguments by now, so later errors are not its own.
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(renderCommand(), compareCommand(), benchCommand(), infoCommand(), devicesCommand())
-	root.SetArgs(args)
+	root.AddCommand(viewCommand(), renderCommand(), compareCommand(), benchCommand(), infoCommand(), devicesCommand())
+	root.SetArgs(withDefaultCommand(root, args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	cmd, err := root.ExecuteC()
+	var cmd *cobra.Command
+	err := parallel.CatchFaults(func() (err error) {
+		cmd, err = root.ExecuteC()
+		return err
+	})
 	if err == nil {
 		return 0
 	}
@@ -45,4 +52,18 @@ func run(args []string, stdout, stderr io.Writer) int {
 	}
 	fmt.Fprintln(stderr, "driftview:", message)
 	return exitFailure
+}
+
+// withDefaultCommand puts "view" before arguments that name no command. A bare word
+// that is no file is left for cobra to report, since it is likely a mistyped command.
+func withDefaultCommand(root *cobra.Command, args []string) []string {
+	if len(args) > 0 {
+		first := args[0]
+		_, err := os.Stat(first)
+		isInput := err == nil || strings.ContainsAny(first, "./:") || strings.HasPrefix(first, "--") && first != "--help"
+		if !isInput || slices.ContainsFunc(root.Commands(), func(cmd *cobra.Command) bool { return cmd.Name() == first }) {
+			return args
+		}
+	}
+	return append([]string{"view"}, args...)
 }

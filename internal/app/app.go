@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -21,8 +22,9 @@ func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(for
 
 // Notes says what was skipped or approximated, each thing once.
 type Notes struct {
-	Out  io.Writer
-	said map[string]bool
+	Out   io.Writer
+	mutex sync.Mutex
+	said  map[string]bool
 }
 
 // Say prints a line, unless it has been printed before.
@@ -33,6 +35,8 @@ func (n *Notes) Say(format string, args ...any) {
 
 // SayOnce prints a line, unless one on the same topic has been printed before.
 func (n *Notes) SayOnce(topic, line string) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
 	if n.said[topic] {
 		return
 	}

@@ -14,15 +14,6 @@ import (
 	"driftview/scenes"
 )
 
-func project(view scenes.View, point mgl32.Vec3) (x, y, z float32) {
-	t := view.ToCamera(point)
-	w := t.Z()
-	if view.Orthographic {
-		w = 1
-	}
-	return view.Fx*t.X()/w + view.Cx, view.Fy*t.Y()/w + view.Cy, t.Z()
-}
-
 func TestTheDefaultCameraFramesAnySubjectFromAnySide(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		side := rapid.Float32Range(0.05, 1)
@@ -39,7 +30,7 @@ func TestTheDefaultCameraFramesAnySubjectFromAnySide(t *testing.T) {
 		}
 		view, fullest := shots[0].View, float32(0)
 		for _, corner := range subject.Corners() {
-			x, y, z := project(view, corner)
+			x, y, z := view.Project(corner)
 			if fullest = max(fullest, mgl32.Abs(x/view.Cx-1), mgl32.Abs(y/view.Cy-1)); z <= 0 {
 				t.Fatalf("corner %v is behind the camera", corner)
 			}
@@ -52,7 +43,7 @@ func TestTheDefaultCameraFramesAnySubjectFromAnySide(t *testing.T) {
 
 func TestAzimuthGoesRightAndElevationUp(t *testing.T) {
 	o := CameraOptions{AzimuthAngle: 90, ElevationAngle: 30, Position: Optional[mgl32.Vec3]{mgl32.Vec3{0, 0, 2}, true}}
-	camera, err := o.adjust(nil, mgl32.Ident4(), scenes.Around(mgl32.Vec3{}, 1), 1)
+	camera, _, err := o.adjust(nil, mgl32.Ident4(), scenes.Around(mgl32.Vec3{}, 1), 1)
 	if want := (mgl32.Vec3{float32(math.Sqrt(3)), 1, 0}); err != nil || camera.Position.Sub(want).Len() > 1e-5 || camera.Forward.Add(want.Mul(0.5)).Len() > 1e-5 {
 		t.Errorf("got %+v (%v), want a camera at %v", camera, err, want)
 	}
@@ -86,12 +77,12 @@ func TestLayoutsCoverWhatTheyPromise(t *testing.T) {
 	room := scenes.Bounds{Min: mgl32.Vec3{-10, 0, -20}, Max: mgl32.Vec3{10, 8, 20}}
 	for _, eye := range []mgl32.Vec3{{0, 2, 5}, {0, 30, 60}} {
 		view := scenes.Camera{Position: eye, YFov: 1}.Aimed(eye.Mul(-1), worldUp).View(1920, 1080)
-		for _, light := range scatterLights(500, Localized, 1, room, view) {
+		for _, light := range scatterLights(500, Localized, 1, room, LightFrameOf(view)) {
 			if share := coverage(view, light); share > 1.0/7 || room.Include(light.Position) != room {
 				t.Fatalf("a localized light at %v covers %g of the picture", light.Position, share)
 			}
 		}
-		for _, light := range scatterLights(100, Dense, 1, room, view) {
+		for _, light := range scatterLights(100, Dense, 1, room, LightFrameOf(view)) {
 			if share := coverage(view, light); share < 1 {
 				t.Fatalf("a dense light covers %g of the picture", share)
 			}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
@@ -23,6 +24,7 @@ type Shot struct {
 	// Index is the camera's in its file, or the picture's in a sequence.
 	Index  int
 	Camera scenes.Camera
+	Focus  mgl32.Vec3
 	View   scenes.View
 	// Size is the image's, and Area the part of it that the view fills.
 	Size image.Point
@@ -31,7 +33,7 @@ type Shot struct {
 
 // planShots chooses the cameras and adjusts them. subject is what the default camera frames.
 func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject scenes.Bounds) ([]Shot, error) {
-	cameras, first, count, err := o.Camera.choose(cameras, fromFile)
+	cameras, first, count, err := o.Camera.choose(cameras)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +56,7 @@ func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject
 		if shot.Area = o.Viewport.Or(whole); !shot.Area.In(whole) {
 			return nil, Usagef("the viewport reaches to %d×%d, outside the image of %d×%d", shot.Area.Max.X, shot.Area.Max.Y, shot.Size.X, shot.Size.Y)
 		}
-		if shot.Camera, err = adjustments.adjust(camera, fromFile, subject, float32(shot.Area.Dx())/float32(shot.Area.Dy())); err != nil {
+		if shot.Camera, shot.Focus, err = adjustments.adjust(camera, fromFile, subject, float32(shot.Area.Dx())/float32(shot.Area.Dy())); err != nil {
 			return nil, err
 		}
 		shot.View = shot.Camera.View(shot.Area.Dx(), shot.Area.Dy())
@@ -62,19 +64,20 @@ func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject
 	return shots, nil
 }
 
+func loadCameras(name string, fromFile mgl32.Mat4) ([]scenes.Camera, error) {
+	file, err := loadAsset(name)
+	if err != nil {
+		return nil, err
+	}
+	if file.Transform(fromFile); len(file.Cameras) == 0 {
+		return nil, fmt.Errorf("%s: the file has no cameras", name)
+	}
+	return file.Cameras, nil
+}
+
 // choose returns the cameras to choose from, and the run of them that is wanted.
 // Without cameras that is the one default camera.
-func (o *CameraOptions) choose(cameras []scenes.Camera, fromFile mgl32.Mat4) (_ []scenes.Camera, first, count int, err error) {
-	if o.File != "" {
-		file, err := loadAsset(o.File)
-		if err != nil {
-			return nil, 0, 0, err
-		}
-		if file.Transform(fromFile); len(file.Cameras) == 0 {
-			return nil, 0, 0, fmt.Errorf("%s: the file has no cameras", o.File)
-		}
-		cameras = file.Cameras
-	}
+func (o *CameraOptions) choose(cameras []scenes.Camera) (_ []scenes.Camera, first, count int, err error) {
 	all := o.Index.Value == AllCameras
 	switch {
 	case o.Orbit > 0 && (all || o.Path > 0), o.Path > 0 && o.Index.Given && !all:
@@ -83,6 +86,8 @@ func (o *CameraOptions) choose(cameras []scenes.Camera, fromFile mgl32.Mat4) (_ 
 		return nil, 0, 0, fmt.Errorf("--camera-path needs at least 2 cameras, and the scene has %d", len(cameras))
 	case o.Path > 0:
 		return smoothPath(cameras, o.Path), 0, o.Path, nil
+	case o.Index.Value == NoCamera:
+		return nil, 0, 1, nil
 	case all:
 		return cameras, 0, max(len(cameras), 1), nil
 	case o.Index.Given && o.Index.Value >= len(cameras):
@@ -92,7 +97,7 @@ func (o *CameraOptions) choose(cameras []scenes.Camera, fromFile mgl32.Mat4) (_ 
 }
 
 // adjust applies the options to a file's camera, or to one that frames the subject if there is none.
-func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subject scenes.Bounds, aspect float32) (scenes.Camera, error) {
+func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subject scenes.Bounds, aspect float32) (_ scenes.Camera, focus mgl32.Vec3, _ error) {
 	inWorld := func(point Optional[mgl32.Vec3], fallback mgl32.Vec3) mgl32.Vec3 {
 		point.Value = mgl32.TransformCoordinate(point.Value, fromFile)
 		return point.Or(fallback)
@@ -113,7 +118,7 @@ func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subje
 	}
 	if o.Position.Given || o.FocalPoint.Given || o.ViewUp.Given {
 		if camera.Position = inWorld(o.Position, camera.Position); focus == camera.Position {
-			return camera, Usagef("the camera is at its own focal point")
+			return camera, focus, Usagef("the camera is at its own focal point")
 		}
 		up := worldUp
 		if chosen != nil {
@@ -121,15 +126,16 @@ func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subje
 		}
 		camera = camera.Aimed(focus.Sub(camera.Position), inWorld(o.ViewUp, up))
 	}
+	axis := cmp.Or(inWorld(o.ViewUp, worldUp), worldUp)
 	if o.AzimuthAngle != 0 || o.ElevationAngle != 0 {
-		camera = orbit(camera, focus, inWorld(o.ViewUp, worldUp), o.AzimuthAngle, o.ElevationAngle)
+		camera = camera.Orbited(focus, axis, o.AzimuthAngle, o.ElevationAngle)
 	}
 
 	halfHeight := float32(math.Tan(float64(camera.YFov) / 2))
 	if framed {
 		sides := []scenes.Camera{camera}
 		if o.Orbit > 0 {
-			sides = allSides(camera, focus, inWorld(o.ViewUp, worldUp), o.AzimuthAngle)
+			sides = allSides(camera, focus, axis, o.AzimuthAngle)
 		}
 		var distance float32
 		for _, side := range sides {
@@ -140,7 +146,7 @@ func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subje
 	if o.Orthographic && camera.OrthoHeight == 0 {
 		camera.OrthoHeight = 2 * halfHeight * focus.Sub(camera.Position).Len()
 	}
-	return camera, nil
+	return camera, focus, nil
 }
 
 // levelledUp is the world's up for a camera without roll, so that moving it keeps the horizon level.
@@ -163,23 +169,10 @@ func defaultCamera(subject scenes.Bounds) scenes.Camera {
 	return scenes.Camera{YFov: scenes.DefaultYFov}.Aimed(forward, worldUp)
 }
 
-// orbit turns the camera about the focus: upwards, and then to its right.
-func orbit(camera scenes.Camera, focus, up mgl32.Vec3, azimuth, elevation float32) scenes.Camera {
-	if up.Len() == 0 {
-		up = worldUp
-	}
-	turn := mgl32.HomogRotate3D(mgl32.DegToRad(azimuth), up.Normalize()).
-		Mul4(mgl32.HomogRotate3D(-mgl32.DegToRad(elevation), camera.Forward.Cross(camera.Up)))
-	camera.Position = camera.Position.Sub(focus)
-	camera = camera.Transformed(turn)
-	camera.Position = camera.Position.Add(focus)
-	return camera
-}
-
 // allSides is the camera at every 15° of azimuth, so that a turntable can keep one distance that suits them all.
 func allSides(camera scenes.Camera, focus, up mgl32.Vec3, azimuth float32) (sides []scenes.Camera) {
 	for degrees := float32(0); degrees < 360; degrees += 15 {
-		sides = append(sides, orbit(camera, focus, up, degrees-azimuth, 0))
+		sides = append(sides, camera.Orbited(focus, up, degrees-azimuth, 0))
 	}
 	return sides
 }

@@ -11,7 +11,6 @@ import (
 	"driftview/assets"
 	"driftview/assets/ies"
 	"driftview/internal/gpu"
-	"driftview/internal/parallel"
 	"driftview/scenes"
 )
 
@@ -68,16 +67,11 @@ func (j InfoJob) Run(out io.Writer) error {
 func splatBounds(object scenes.SplatObject) scenes.Bounds {
 	var mutex sync.Mutex
 	all := scenes.EmptyBounds()
-	parallel.Runs(object.Cloud.Count, 1<<14, func(first, end int) {
-		var chunk [256]scenes.Splat
+	object.Cloud.Scan(func(_ int, chunk []scenes.Splat) {
 		bounds := scenes.EmptyBounds()
-		for ; first < end; first += len(chunk) {
-			splats := chunk[:min(len(chunk), end-first)]
-			object.Cloud.Read(first, splats)
-			for i := range splats {
-				if splats[i].Valid(object.Cloud.SHDegree) {
-					bounds = bounds.Include(object.Transform.Mul4x1(splats[i].Position.Vec4(1)).Vec3())
-				}
+		for i := range chunk {
+			if chunk[i].Valid(object.Cloud.SHDegree) {
+				bounds = bounds.Include(object.Transform.Mul4x1(chunk[i].Position.Vec4(1)).Vec3())
 			}
 		}
 		mutex.Lock()

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -18,6 +20,8 @@ import (
 // Inputs is the command's inputs as one upright scene.
 type Inputs struct {
 	Names []string
+	// Files adds to the names the assets of scene files.
+	Files []string
 	Scene *scenes.Scene
 	// FromFile takes the coordinates of the first input's file to the scene's.
 	FromFile mgl32.Mat4
@@ -36,7 +40,8 @@ type Request struct {
 func (r *Request) Load() (*Inputs, error) {
 	files := make([]*scenefile.File, len(r.Inputs))
 	failures := make([]error, len(r.Inputs))
-	parallel.For(len(files), func(i int) { files[i], failures[i] = loadInput(r.Inputs[i]) })
+	var reader inputReader
+	parallel.For(len(files), func(i int) { files[i], failures[i] = reader.read(r.Inputs[i], nil) })
 	for i, file := range files {
 		if failures[i] != nil {
 			return nil, failures[i]
@@ -46,7 +51,7 @@ func (r *Request) Load() (*Inputs, error) {
 		}
 	}
 
-	inputs := &Inputs{Names: r.Inputs, Scene: &scenes.Scene{}}
+	inputs := &Inputs{Names: r.Inputs, Files: reader.opened, Scene: &scenes.Scene{}}
 	for i, file := range files {
 		file.Scene.Up = r.Options.Up.Or(file.Scene.Up)
 		if turn := file.Scene.StandUpright(); i == 0 {
@@ -65,7 +70,7 @@ func (r *Request) applySettings(settings []scenefile.Setting) error {
 		// An overridden setting is still checked, so that a file is right or wrong whatever the flags.
 		target := &r.Options
 		if r.Given(FlagName(setting.Key)) {
-			target = &Options{}
+			target = new(DefaultOptions())
 		}
 		if err := target.Set(setting.Key, setting.Value); err != nil {
 			return fmt.Errorf("%s: %s: %w", setting.Where, setting.Key, err)
@@ -74,12 +79,52 @@ func (r *Request) applySettings(settings []scenefile.Setting) error {
 	return nil
 }
 
-func loadInput(name string) (*scenefile.File, error) {
+// inputReader opens inputs, and the assets of those that are scene files.
+type inputReader struct {
+	mutex  sync.Mutex
+	opened []string
+}
+
+// Limits on scene files within scene files, which could otherwise multiply without end.
+const (
+	maxNesting       = 16
+	maxNestedObjects = 1 << 20
+)
+
+// read opens one input. within lists the scene files that lead to it.
+func (r *inputReader) read(name string, within []string) (*scenefile.File, error) {
+	r.mutex.Lock()
+	r.opened = append(r.opened, name)
+	r.mutex.Unlock()
 	scene, err := loadAsset(name)
-	if errors.Is(err, errSceneFile) {
-		return scenefile.Load(name, loadAsset)
+	switch {
+	case !errors.Is(err, errSceneFile):
+		return &scenefile.File{Scene: scene}, err
+	case slices.ContainsFunc(within, func(outer string) bool { return isSameFile(outer, name) }):
+		return nil, fmt.Errorf("%s: the scene file includes itself", name)
+	case len(within) >= maxNesting:
+		return nil, fmt.Errorf("%s: scene files are nested more than %d deep", name, maxNesting)
 	}
-	return &scenefile.File{Scene: scene}, err
+	file, err := scenefile.Load(name, func(asset string) (*scenes.Scene, error) {
+		inner, err := r.read(asset, append(slices.Clip(within), name))
+		if err != nil {
+			return nil, err
+		}
+		return inner.Scene, nil
+	})
+	if err == nil && len(within) > 0 && len(file.Scene.Instances)+len(file.Scene.Splats)+len(file.Scene.Cameras) > maxNestedObjects {
+		return nil, fmt.Errorf("%s: a scene file within another may place at most %d objects", name, maxNestedObjects)
+	}
+	return file, err
+}
+
+func isSameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
 }
 
 var errSceneFile = errors.New("a scene file cannot be used here")

@@ -15,9 +15,18 @@ import (
 	"driftview/renderer"
 )
 
-var legendTitles = map[renderer.Show]string{
-	renderer.ShowLightCount:  "Lights in the pixel's list",
-	renderer.ShowIlluminance: "Illuminance in lux (direct light only)",
+// LegendTitle says what the false colours of a debug view stand for.
+func LegendTitle(show renderer.Show) string {
+	if show == renderer.ShowIlluminance {
+		return "Illuminance in lux (direct light only)"
+	}
+	return "Lights in the pixel's list"
+}
+
+// Rounded writes a number to some significant digits, without an exponent below a million.
+func Rounded(x float64, digits int) string {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it reads its own writing
+	return strconv.FormatFloat(x, 'g', 6, 64)
 }
 
 // The legend's measures, in units of its text size.
@@ -46,7 +55,7 @@ func drawLegend(picture *image.NRGBA, config renderer.RendererConfig) error {
 		pen.Dot = fixed.P(x-pen.MeasureString(text).Round()/2, baseline)
 		pen.DrawString(text)
 	}
-	writeCentered(legendTitles[config.Show], (panel.Min.X+panel.Max.X)/2, panel.Min.Y+unit*3/2)
+	writeCentered(LegendTitle(config.Show), (panel.Min.X+panel.Max.X)/2, panel.Min.Y+unit*3/2)
 
 	bar := image.Rect(panel.Min.X+2*unit, panel.Min.Y+2*unit, panel.Max.X-2*unit, panel.Min.Y+3*unit)
 	xOf := func(stop renderer.HeatStop) int {
@@ -55,8 +64,7 @@ func drawLegend(picture *image.NRGBA, config renderer.RendererConfig) error {
 	}
 	for i, stop := range stops {
 		x := xOf(stop)
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(float64(stop.Value), 'g', 4, 64), 64)
-		writeCentered(strconv.FormatFloat(rounded, 'g', 6, 64), x, bar.Max.Y+unit*3/2)
+		writeCentered(Rounded(float64(stop.Value), 4), x, bar.Max.Y+unit*3/2)
 		draw.Draw(picture, image.Rect(x, bar.Max.Y, x+1, bar.Max.Y+unit/3), image.White, image.Point{}, draw.Src)
 		if i > 0 {
 			drawRamp(picture, image.Rect(xOf(stops[i-1]), bar.Min.Y, x+1, bar.Max.Y), stops[i-1].Color, stop.Color)

@@ -1,15 +1,12 @@
 package app
 
 import (
-	"errors"
 	"image"
 	"math"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/pflag"
 
-	"driftview/internal/app/scenefile"
 	"driftview/lighting"
 	"driftview/renderer"
 	"driftview/renderer/shadows"
@@ -34,7 +31,9 @@ type Options struct {
 	AddLights   int
 	LightLayout LightLayout
 	Seed        int
+	LightFrame  Optional[LightFrame]
 	LightCutoff float32
+	LightEdits  LightEdits
 
 	Device   string
 	Validate bool
@@ -42,8 +41,7 @@ type Options struct {
 
 // CameraOptions chooses cameras and adjusts them. Coordinates are those of the first input's file.
 type CameraOptions struct {
-	File string
-	// Index is AllCameras for every one.
+	File                         string
 	Index                        Optional[int]
 	Position, FocalPoint, ViewUp Optional[mgl32.Vec3]
 	ViewAngle                    Optional[float32]
@@ -53,8 +51,11 @@ type CameraOptions struct {
 	Orbit, Path int
 }
 
-// AllCameras is the camera index that chooses them all.
-const AllCameras = -1
+// Camera indices that choose every camera, and the default one whatever the scene has.
+const (
+	AllCameras = -1
+	NoCamera   = -2
+)
 
 const maxSequence = 1_000_000
 
@@ -84,68 +85,54 @@ func (o *Options) Flags() []FlagGroup {
 	return groups
 }
 
-// errUnknownSetting is for a key that no flag matches.
-var errUnknownSetting = errors.New("unknown setting: the keys are the flags of `driftview render --help`, with underscores")
-
-// FlagName turns a setting's key, such as lighting_mode, into its flag's name.
-func FlagName(key string) string { return strings.ReplaceAll(key, "_", "-") }
-
-// Set changes the setting with the given key as its flag would.
-func (o *Options) Set(key, text string) error {
-	for _, group := range o.Flags() {
-		if flag := group.Lookup(FlagName(key)); flag != nil {
-			return flag.Value.Set(text)
-		}
-	}
-	return errUnknownSetting
-}
-
 func (o *Options) pictureFlags(f *pflag.FlagSet) {
 	c := &o.Config
 	f.Var(pictureSize.optional(&o.Resolution), "resolution", "size of the image (default: the camera file's, else 1280x720)")
 	f.Var(rectangle.optional(&o.Viewport), "viewport", "draw into this part of the image")
-	f.Var(integer("N", 1, renderer.MaxSamples).into(&c.Samples, c.Samples), "samples", "anti-aliasing of meshes; 1 is the pixel centre")
+	f.Var(integer("N", 1, renderer.MaxSamples).into(&c.Samples), "samples", "anti-aliasing of meshes; 1 is the pixel centre")
 	f.Var(number32("STOPS", -100, 100).or("auto", float32(math.NaN())).optional(&o.Exposure), "exposure",
 		"brightness; at 0, 1 cd/m² is white (default: auto if the scene has lights, else 0)")
 	f.Var(choice(&c.ToneMap, "neutral", "aces", "none"), "tonemap", "how bright light is brought into range")
-	f.Var(parser[[3]uint8]{"#RRGGBB", scenefile.ParseHexColor}.into(&c.Background, "#000000"), "background", "colour behind the scene")
+	f.Var(hexColor.into(&c.Background), "background", "colour behind the scene")
 	f.BoolVar(&c.Transparent, "no-background", c.Transparent, "leave the background transparent")
 	f.Var(choice(&c.Show, "picture", "lights", "slices", "overflow", "normals", "albedo", "depth", "illuminance"), "show", "the picture, or a debug view")
 	f.Var(number32("LUX", 1e-9, 1e12).optional(&o.MaxLux), "max-lux", "top of the scale of --show illuminance (default: to suit the view)")
 }
 
 func (c *CameraOptions) flags(f *pflag.FlagSet) {
-	f.Var(text("FILE").into(&c.File, ""), "camera", "take the cameras from this file")
-	f.Var(integer("N", 0, math.MaxInt32).or("all", AllCameras).optional(&c.Index), "camera-index", "which camera, from 0")
+	f.Var(text("FILE").into(&c.File), "camera", "take the cameras from this file")
+	f.Var(integer("N", 0, math.MaxInt32).or("all", AllCameras).or("none", NoCamera).optional(&c.Index), "camera-index", "which of the scene's cameras, from 0; none frames the scene instead")
 	f.Var(vector.optional(&c.Position), "camera-position", "where the camera is")
 	f.Var(vector.optional(&c.FocalPoint), "camera-focal-point", "what it looks at")
 	f.Var(vector.optional(&c.ViewUp), "camera-view-up", "which way its top points")
 	f.Var(number32("DEGREES", 0.001, 179).optional(&c.ViewAngle), "camera-view-angle", "its vertical field of view")
-	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.AzimuthAngle, 0), "camera-azimuth-angle", "orbit it to the right around the focal point")
-	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.ElevationAngle, 0), "camera-elevation-angle", "orbit it upwards")
+	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.AzimuthAngle), "camera-azimuth-angle", "orbit it to the right around the focal point")
+	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.ElevationAngle), "camera-elevation-angle", "orbit it upwards")
 	f.BoolVar(&c.Orthographic, "camera-orthographic", c.Orthographic, "draw without perspective")
-	f.Var(integer("FRAMES", 0, maxSequence).into(&c.Orbit, 0), "orbit", "a turntable: this many pictures in one turn around the focal point")
-	f.Var(integer("FRAMES", 0, maxSequence).into(&c.Path, 0), "camera-path", "this many pictures on a smooth path through all the cameras")
+	f.Var(integer("FRAMES", 0, maxSequence).into(&c.Orbit), "orbit", "a turntable: this many pictures in one turn around the focal point")
+	f.Var(integer("FRAMES", 0, maxSequence).into(&c.Path), "camera-path", "this many pictures on a smooth path through all the cameras")
 }
 
 func (o *Options) lightFlags(f *pflag.FlagSet) {
 	c := &o.Config
-	f.Var(text("FILE|studio|none").into(&o.Environment, ""), "env", "light from far away (default: studio, unless the scene has lights)")
-	f.Var(number32("FACTOR", 0, 1e12).into(&c.EnvironmentIntensity, 1), "env-intensity", "multiply the environment")
-	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.EnvironmentRotation, 0), "env-rotation", "turn the environment about the vertical")
-	f.Var(onOff.into(&c.Shadows, "on"), "shadows", "shadows of directional, point and spot lights")
-	f.Var(integer("N", 0, shadows.MaxSlots).into(&c.ShadowSlots, c.ShadowSlots), "shadow-slots", "how many point and spot lights can have a shadow")
-	f.Var(number32("LUX", 0, 1e12).into(&o.LightCutoff, 0), "light-cutoff", "give lights without a range one, where they fall to this")
-	f.Var(integer("N", 0, lighting.MaxLights).into(&o.AddLights, 0), "add-lights", "scatter this many lights through the scene")
+	f.Var(text("FILE|studio|none").into(&o.Environment), "env", "light from far away (default: studio, unless the scene has lights)")
+	f.Var(number32("FACTOR", 0, 1e12).into(&c.EnvironmentIntensity), "env-intensity", "multiply the environment")
+	f.Var(number32("DEGREES", -1e6, 1e6).into(&c.EnvironmentRotation), "env-rotation", "turn the environment about the vertical")
+	f.Var(onOff.into(&c.Shadows), "shadows", "shadows of directional, point and spot lights")
+	f.Var(integer("N", 0, shadows.MaxSlots).into(&c.ShadowSlots), "shadow-slots", "how many point and spot lights can have a shadow")
+	f.Var(number32("LUX", 0, 1e12).into(&o.LightCutoff), "light-cutoff", "give lights without a range one, where they fall to this")
+	f.Var(integer("N", 0, lighting.MaxLights).into(&o.AddLights), "add-lights", "scatter this many lights through the scene")
 	f.Var(choice(&o.LightLayout, "localized", "dense"), "light-layout", "whether each added light covers little of the picture or all of it")
-	f.Var(integer("S", 0, math.MaxInt).into(&o.Seed, o.Seed), "seed", "for the added lights")
+	f.Var(integer("S", 0, math.MaxInt).into(&o.Seed), "seed", "for the added lights")
+	f.Var(lightFrame.optional(&o.LightFrame), "light-frame", "size the added lights for this eye, direction and angle, as the viewer prints it (default: the camera's)")
+	f.Var(lightEdits.into(&o.LightEdits), "set-lights", "change lights by their number: position, color, intensity, range, radius, weight")
 }
 
 func (o *Options) sceneFlags(f *pflag.FlagSet) {
-	f.Var(parser[mgl32.Vec3]{"AXIS", scenefile.ParseAxis}.optional(&o.Up), "up", "the inputs' upward axis, such as +Z or -Y (default: by their format)")
-	f.Var(number("SECONDS", -1e9, 1e9).into(&o.Time, 0), "animation-time", "the moment to draw")
+	f.Var(axis.optional(&o.Up), "up", "the inputs' upward axis, such as +Z or -Y (default: by their format)")
+	f.Var(number("SECONDS", -1e9, 1e9).into(&o.Time), "animation-time", "the moment to draw")
 	f.Var(box.optional(&o.Crop), "crop", "draw only the splats between these two corners")
-	f.Var(integer("N", 0, scenes.MaxSHDegree).into(&o.Config.SHDegree, o.Config.SHDegree), "sh-degree", "highest band of the splats' view-dependent colour")
+	f.Var(integer("N", 0, scenes.MaxSHDegree).into(&o.Config.SHDegree), "sh-degree", "highest band of the splats' view-dependent colour")
 }
 
 func (o *Options) methodFlags(f *pflag.FlagSet) {
@@ -153,8 +140,8 @@ func (o *Options) methodFlags(f *pflag.FlagSet) {
 	f.Var(choice(&c.LightingMode, "auto", "forward", "tiled", "clustered"), "lighting-mode", "which lights each pixel tries; never changes the picture")
 	f.Var(choice(&c.Shading, "auto", "forward", "deferred", "compute"), "shading", "the pass in which surfaces are lit")
 	f.Var(choice(&c.Binner, "gpu", "cpu"), "binner", "where lights are sorted into cells")
-	f.Var(integer("N", 1, lighting.MaxTileCapacity).into(&c.TileCapacity, c.TileCapacity), "tile-capacity", "lights that a tile lists in tiled mode")
+	f.Var(integer("N", 1, lighting.MaxTileCapacity).into(&c.TileCapacity), "tile-capacity", "lights that a tile lists in tiled mode")
 	f.Var(choice(&c.SplatRaster, "auto", "quads", "tiles"), "splat-raster", "how splats are blended")
-	f.Var(text("NAME|INDEX").into(&o.Device, ""), "device", "the GPU, from 'driftview devices' (default: the best)")
+	f.Var(text("NAME|INDEX").into(&o.Device), "device", "the GPU, from 'driftview devices' (default: the best)")
 	f.BoolVar(&o.Validate, "validate", o.Validate, "run Vulkan's validation, and fail on any message")
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2"
 )
@@ -29,10 +30,8 @@ func CheckOutput(path string, inputs []string) error {
 	case existing.IsDir():
 		return fmt.Errorf("%s: is a folder", path)
 	}
-	for _, input := range inputs {
-		if source, err := os.Stat(input); err == nil && os.SameFile(source, existing) {
-			return fmt.Errorf("%s: is an input, and would be overwritten", path)
-		}
+	if slices.ContainsFunc(inputs, func(input string) bool { return isSameFile(input, path) }) {
+		return fmt.Errorf("%s: is an input, and would be overwritten", path)
 	}
 	return nil
 }

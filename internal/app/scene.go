@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -29,30 +30,30 @@ func withSubject(source *scenes.Scene) *scenes.Scene {
 	case scene.Environment != nil:
 		scene.Instances = showroom.Spheres()
 	}
-	scene.Lights = slices.Clone(scene.Lights)
 	return &scene
 }
 
-func chooseEnvironment(scene *scenes.Scene, name string) error {
+// chooseEnvironment returns the environment that --env names, or the scene's own by default.
+func chooseEnvironment(scene *scenes.Scene, name string, lit bool) (*scenes.Environment, error) {
 	switch {
-	case name == "none":
-		scene.Environment = nil
-	case name == "studio" || name == "" && scene.Environment == nil && len(scene.Lights) == 0:
-		if len(scene.Instances) > 0 {
-			scene.Environment = ibl.Studio()
-		}
-	case name != "":
-		file, err := assets.Load(name)
-		if err != nil {
-			return err
-		}
-		if file.Environment == nil {
-			return fmt.Errorf("%s: not an environment: --env takes a Radiance .hdr file", name)
-		}
-		scene.Environment = file.Environment
+	case name == "none" || len(scene.Instances) == 0 && (name == "" || name == "studio"):
+		return nil, nil
+	case name == "studio" || name == "" && scene.Environment == nil && !lit:
+		return studio(), nil
+	case name == "":
+		return scene.Environment, nil
 	}
-	return nil
+	file, err := assets.Load(name)
+	if err != nil {
+		return nil, err
+	}
+	if file.Environment == nil {
+		return nil, fmt.Errorf("%s: not an environment: --env takes a Radiance .hdr file", name)
+	}
+	return file.Environment, nil
 }
+
+var studio = sync.OnceValue(ibl.Studio)
 
 // cutOffLights ends each light without a range where it has fallen to lux, or hints that it could.
 func cutOffLights(lights []scenes.Light, lux float32, notes *Notes) {

@@ -2,62 +2,13 @@ package app
 
 import (
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"driftview/internal/gpu"
+	"github.com/go-gl/mathgl/mgl32"
+
 	"driftview/renderer"
 	"driftview/scenes"
 )
-
-// Session is loaded inputs and an open device.
-type Session struct {
-	*Inputs
-	// Options has the scene files' settings applied.
-	Options Options
-	Device  *gpu.Device
-	Notes   *Notes
-}
-
-// Open loads the inputs while the device starts. The session must be closed.
-func (r Request) Open() (*Session, error) {
-	type opened struct {
-		device *gpu.Device
-		err    error
-	}
-	early, wanted := make(chan opened), r.Options.deviceOptions()
-	go func() {
-		device, err := gpu.Open(wanted)
-		early <- opened{device, err}
-	}()
-	inputs, err := r.Load()
-	result := <-early
-	if err != nil || r.Options.deviceOptions() != wanted {
-		if result.err == nil {
-			_ = result.device.Close() // nothing has run on it
-		}
-		if err != nil {
-			return nil, err
-		}
-		result.device, result.err = gpu.Open(r.Options.deviceOptions())
-	}
-	if result.err != nil {
-		return nil, result.err
-	}
-	return &Session{Inputs: inputs, Options: r.Options, Device: result.device, Notes: r.Notes}, nil
-}
-
-func (o *Options) deviceOptions() gpu.Options {
-	options := gpu.Options{Device: o.Device, Validate: o.Validate}
-	if cache, err := os.UserCacheDir(); err == nil {
-		options.CacheFolder = filepath.Join(cache, "driftview")
-	}
-	return options
-}
-
-// Close shuts the device down. Its stages must be closed first.
-func (s *Session) Close() error { return s.Device.Close() }
 
 // Stage is a scene on the device, with all that the options decide.
 type Stage struct {
@@ -66,53 +17,114 @@ type Stage struct {
 	// Config has its exposure metered, once, for the first shot.
 	Config renderer.RendererConfig
 	Shots  []Shot
-	notes  *Notes
+	// Subject is what the default camera frames.
+	Subject scenes.Bounds
+	// FromFile takes the coordinates of the first input's file to the scene's.
+	FromFile mgl32.Mat4
+
+	// unlit is the scene before the options changed its lights and environment.
+	unlit scenes.Scene
+	// environmentFile is the file that Scene's environment came from, if any.
+	environmentFile string
+	notes           *Notes
 }
 
 // Stage sets the inputs up for drawing with the options. The stage must be closed.
-func (s *Session) Stage(o Options) (_ *Stage, err error) {
-	scene := withSubject(s.Scene)
-	stage := &Stage{Scene: scene, Config: o.Config, notes: s.Notes}
-	if o.Crop.Given {
-		scene.Splats = cropSplats(scene.Splats, o.Crop.Value, s.FromFile)
-	}
-	subject := subjectBounds(scene)
-	if stage.Shots, err = planShots(&o, scene.Cameras, s.FromFile, subject); err != nil {
+func (s *Session) Stage(o Options) (*Stage, error) {
+	stage, err := s.BeginStage(o)
+	if err != nil {
 		return nil, err
 	}
-	cutOffLights(scene.Lights, o.LightCutoff, s.Notes)
-	scene.Lights = append(scene.Lights, scatterLights(o.AddLights, o.LightLayout, o.Seed, subject, stage.Shots[0].View)...)
-	if err := chooseEnvironment(scene, o.Environment); err != nil {
-		return nil, err
-	}
-	if stage.Renderer, err = renderer.New(s.Device, scene); err != nil {
-		return nil, err
-	}
-	stage.Renderer.SetTime(o.Time)
-	stage.noteApproximations()
-	if err := stage.meter(&o); err != nil {
+	if err := stage.LoadSplats(nil); err != nil {
 		stage.Close()
 		return nil, err
 	}
 	return stage, nil
 }
 
-// Close takes the scene off the device. Its canvases must be closed first.
-func (s *Stage) Close() { s.Renderer.Close() }
+// BeginStage is Stage without [Stage.LoadSplats]. The stage can already be drawn.
+func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
+	scene := withSubject(s.Scene)
+	if o.Crop.Given {
+		scene.Splats = cropSplats(scene.Splats, o.Crop.Value, s.FromFile)
+	}
+	if o.Camera.File != "" {
+		if scene.Cameras, err = loadCameras(o.Camera.File, s.FromFile); err != nil {
+			return nil, err
+		}
+	}
+	stage := &Stage{Scene: scene, Subject: subjectBounds(scene), FromFile: s.FromFile, unlit: *scene, notes: s.Notes}
+	if err := stage.Aim(&o); err != nil {
+		return nil, err
+	}
+	if err := stage.light(&o); err != nil {
+		return nil, err
+	}
+	if stage.Renderer, err = renderer.Begin(s.Device, scene); err != nil {
+		return nil, err
+	}
+	stage.noteApproximations()
+	if err := stage.Configure(&o); err != nil {
+		stage.Close()
+		return nil, err
+	}
+	return stage, nil
+}
 
-func (s *Stage) noteApproximations() {
+// LoadSplats is [renderer.Renderer.LoadSplats].
+func (s *Stage) LoadSplats(progress func(share float32) bool) error {
+	if err := s.Renderer.LoadSplats(progress); err != nil {
+		return err
+	}
 	if skipped := s.Renderer.SkippedSplats(); skipped > 0 {
 		s.notes.Say("skipped %d of %d splats, which hold NaNs or have no rotation", skipped, s.Scene.SplatCount())
 	}
-	switch {
-	case len(s.Scene.Instances)+s.Scene.SplatCount() == 0:
-		s.notes.Say("the scene has no meshes and no splats, so the picture is empty")
-	case s.Scene.SplatCount() > 0 && slices.ContainsFunc(s.Scene.Instances, func(i scenes.Instance) bool { return i.Material.AlphaMode == scenes.AlphaBlend }):
-		s.notes.Say("splats are drawn in front of see-through surfaces, even where they lie behind them")
-	}
+	return nil
 }
 
-func (s *Stage) meter(o *Options) (err error) {
+// Close takes the scene off the device. Its canvases must be closed first.
+func (s *Stage) Close() { s.Renderer.Close() }
+
+// Aim plans the shots anew. After an error they stay as they were.
+func (s *Stage) Aim(o *Options) error {
+	shots, err := planShots(o, s.Scene.Cameras, s.FromFile, s.Subject)
+	if err == nil {
+		s.Shots = shots
+	}
+	return err
+}
+
+// Relight applies the options' lights and environment. The stage's canvases must be closed first.
+func (s *Stage) Relight(o *Options) error {
+	if err := s.light(o); err != nil {
+		return err
+	}
+	return s.Renderer.Relight(s.Scene.Lights, s.Scene.Environment)
+}
+
+// light leaves the scene as it was after an error.
+func (s *Stage) light(o *Options) (err error) {
+	lights := slices.Clone(s.unlit.Lights)
+	cutOffLights(lights, o.LightCutoff, s.notes)
+	frame := o.LightFrame.Or(LightFrameOf(s.Shots[0].View))
+	lights = append(lights, scatterLights(o.AddLights, o.LightLayout, o.Seed, s.Subject, frame)...)
+	if err := o.LightEdits.apply(lights); err != nil {
+		return err
+	}
+	environment := s.Scene.Environment
+	if o.Environment == "" || o.Environment != s.environmentFile {
+		if environment, err = chooseEnvironment(&s.unlit, o.Environment, len(lights) > 0); err != nil {
+			return err
+		}
+	}
+	s.Scene.Lights, s.Scene.Environment, s.environmentFile = lights, environment, o.Environment
+	return nil
+}
+
+// Configure sets the time and the config from the options, and meters what they leave open.
+func (s *Stage) Configure(o *Options) (err error) {
+	s.Renderer.SetTime(o.Time)
+	s.Config = o.Config
 	view := s.Shots[0].View
 	s.Config.Exposure, s.Config.MaxLux = o.Exposure.Value, o.MaxLux.Or(s.Config.MaxLux)
 	if math.IsNaN(float64(o.Exposure.Value)) || !o.Exposure.Given && len(s.Scene.Lights) > 0 {
@@ -125,4 +137,14 @@ func (s *Stage) meter(o *Options) (err error) {
 		s.Config.MaxLux, err = s.Renderer.MeterLux(s.Config, view)
 	}
 	return err
+}
+
+func (s *Stage) noteApproximations() {
+	blended := func(i scenes.Instance) bool { return i.Material.AlphaMode == scenes.AlphaBlend }
+	switch {
+	case len(s.Scene.Instances)+s.Scene.SplatCount() == 0:
+		s.notes.Say("the scene has no meshes and no splats, so the picture is empty")
+	case s.Scene.SplatCount() > 0 && slices.ContainsFunc(s.Scene.Instances, blended):
+		s.notes.Say("splats are drawn in front of see-through surfaces, even where they lie behind them")
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/app/scenefile"
 	"driftview/scenes"
 )
 
@@ -28,100 +29,122 @@ func (o Optional[T]) Or(fallback T) T {
 	return fallback
 }
 
-// value is a pflag.Value made of a parser and where its result goes.
+// value is a pflag.Value that reads and writes a field of the options.
 type value struct {
-	kind, text string
-	set        func(string) error
+	kind string
+	get  func() string
+	set  func(string) error
 }
 
-func (v *value) Type() string   { return v.kind }
-func (v *value) String() string { return v.text }
+func (v *value) Type() string          { return v.kind }
+func (v *value) String() string        { return v.get() }
+func (v *value) Set(text string) error { return v.set(strings.TrimSpace(text)) }
 
-func (v *value) Set(text string) error {
-	v.text = text
-	return v.set(strings.TrimSpace(text))
+// syntax is how one kind of setting is written. parse undoes format exactly.
+type syntax[T any] struct {
+	kind   string
+	parse  func(string) (T, error)
+	format func(T) string
 }
 
-// parser reads one kind of setting.
-type parser[T any] struct {
-	kind  string
-	parse func(string) (T, error)
+func plainly[T any](v T) string { return fmt.Sprint(v) }
+
+func commaList[T any](items ...T) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(items), "[]"), " ", ",")
 }
 
-// into stores in target. shown is the default, as the help gives it.
-func (p parser[T]) into(target *T, shown any) *value {
-	return &value{kind: p.kind, text: fmt.Sprint(shown), set: func(text string) (err error) {
-		*target, err = p.parse(text)
+func (s syntax[T]) into(target *T) *value {
+	return &value{s.kind, func() string { return s.format(*target) }, func(text string) error {
+		parsed, err := s.parse(text)
+		if err == nil {
+			*target = parsed
+		}
 		return err
 	}}
 }
 
-func (p parser[T]) optional(target *Optional[T]) *value {
-	return &value{kind: p.kind, set: func(text string) (err error) {
-		target.Value, err = p.parse(text)
-		target.Given = true
+// optional is written as nothing while it is not given.
+func (s syntax[T]) optional(target *Optional[T]) *value {
+	inner := s.into(&target.Value)
+	return &value{s.kind, func() string {
+		if !target.Given {
+			return ""
+		}
+		return inner.get()
+	}, func(text string) error {
+		if text == "" {
+			*target = Optional[T]{}
+			return nil
+		}
+		err := inner.set(text)
+		target.Given = target.Given || err == nil
 		return err
 	}}
 }
 
 // or also accepts a word that stands for a value.
-func (p parser[T]) or(word string, meaning T) parser[T] {
-	return parser[T]{p.kind + "|" + word, func(text string) (T, error) {
+func (s syntax[T]) or(word string, meaning T) syntax[T] {
+	return syntax[T]{s.kind + "|" + word, func(text string) (T, error) {
 		if strings.EqualFold(text, word) {
 			return meaning, nil
 		}
-		parsed, err := p.parse(text)
+		parsed, err := s.parse(text)
 		if err != nil {
 			return parsed, fmt.Errorf("%w, or %s", err, word)
 		}
 		return parsed, nil
+	}, func(v T) string {
+		if text := s.format(v); text != s.format(meaning) {
+			return text
+		}
+		return word
 	}}
 }
 
-// choice reads one of the names, which are indexed by the values that they stand for.
+// choice is one of the names, which are indexed by the values that they stand for.
 func choice[T ~uint8](target *T, names ...string) *value {
-	return parser[T]{strings.Join(names, "|"), func(text string) (T, error) {
+	return syntax[T]{strings.Join(names, "|"), func(text string) (T, error) {
 		index := slices.Index(names, strings.ToLower(text))
 		if index < 0 {
 			return 0, fmt.Errorf("want one of %s", strings.Join(names, ", "))
 		}
 		return T(index), nil
-	}}.into(target, names[*target])
+	}, func(v T) string { return names[v] }}.into(target)
 }
 
-func integer(kind string, low, high int) parser[int] {
-	return parser[int]{kind, func(text string) (int, error) {
+func integer(kind string, low, high int) syntax[int] {
+	return syntax[int]{kind, func(text string) (int, error) {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < low || n > high {
 			return 0, fmt.Errorf("want a whole number from %d to %d", low, high)
 		}
 		return n, nil
-	}}
+	}, plainly[int]}
 }
 
-func number(kind string, low, high float64) parser[float64] {
-	return parser[float64]{kind, func(text string) (float64, error) {
+func number(kind string, low, high float64) syntax[float64] {
+	return syntax[float64]{kind, func(text string) (float64, error) {
 		x, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(x) || x < low || x > high {
 			return 0, fmt.Errorf("want a number from %g to %g", low, high)
 		}
 		return x, nil
-	}}
+	}, plainly[float64]}
 }
 
-func number32(kind string, low, high float64) parser[float32] {
-	return parser[float32]{kind, func(text string) (float32, error) {
+func number32(kind string, low, high float64) syntax[float32] {
+	return syntax[float32]{kind, func(text string) (float32, error) {
 		x, err := number(kind, low, high).parse(text)
 		return float32(x), err
-	}}
+	}, plainly[float32]}
 }
 
-func text(kind string) parser[string] {
-	return parser[string]{kind, func(text string) (string, error) { return text, nil }}
+func text(kind string) syntax[string] {
+	return syntax[string]{kind, func(text string) (string, error) { return text, nil }, plainly[string]}
 }
 
 // list reads exactly count items, split at any of the separators.
-func list[T any](text, separators string, count int, item parser[T]) (items []T, err error) {
+func list[T any](text, separators string, count int, item syntax[T]) (items []T, err error) {
 	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 		parsed, err := item.parse(strings.TrimSpace(field))
 		if err != nil {
@@ -139,7 +162,7 @@ func list[T any](text, separators string, count int, item parser[T]) (items []T,
 const maxPictureSide = 32768
 
 var (
-	onOff = parser[bool]{"on|off", func(text string) (bool, error) {
+	onOff = syntax[bool]{"on|off", func(text string) (bool, error) {
 		switch strings.ToLower(text) {
 		case "on", "true":
 			return true, nil
@@ -147,33 +170,40 @@ var (
 			return false, nil
 		}
 		return false, errors.New("want on or off")
+	}, func(on bool) string { return map[bool]string{true: "on", false: "off"}[on] }}
+
+	hexColor = syntax[[3]uint8]{"#RRGGBB", scenefile.ParseHexColor, func(c [3]uint8) string { return fmt.Sprintf("#%x", c[:]) }}
+
+	axis = syntax[mgl32.Vec3]{"AXIS", scenefile.ParseAxis, func(direction mgl32.Vec3) string {
+		index := slices.IndexFunc(direction[:], func(x float32) bool { return x != 0 })
+		return map[bool]string{true: "+", false: "-"}[direction[index] > 0] + "XYZ"[index:index+1]
 	}}
 
-	vector = parser[mgl32.Vec3]{"X,Y,Z", func(text string) (mgl32.Vec3, error) {
+	vector = syntax[mgl32.Vec3]{"X,Y,Z", func(text string) (mgl32.Vec3, error) {
 		xyz, err := list(text, ",", 3, number32("", -1e18, 1e18))
 		if err != nil {
 			return mgl32.Vec3{}, err
 		}
 		return mgl32.Vec3(xyz), nil
-	}}
+	}, func(v mgl32.Vec3) string { return commaList(v[:]...) }}
 
-	box = parser[scenes.Bounds]{"X,Y,Z,X,Y,Z", func(text string) (scenes.Bounds, error) {
+	box = syntax[scenes.Bounds]{"X,Y,Z,X,Y,Z", func(text string) (scenes.Bounds, error) {
 		corners, err := list(text, ",", 6, number32("", -1e18, 1e18))
 		if err != nil {
 			return scenes.Bounds{}, err
 		}
 		return scenes.BoundsOf([]mgl32.Vec3{mgl32.Vec3(corners[:3]), mgl32.Vec3(corners[3:])}), nil
-	}}
+	}, func(b scenes.Bounds) string { return commaList(append(b.Min[:], b.Max[:]...)...) }}
 
-	pictureSize = parser[image.Point]{"WxH", func(text string) (image.Point, error) {
+	pictureSize = syntax[image.Point]{"WxH", func(text string) (image.Point, error) {
 		sides, err := list(text, "xX×,", 2, integer("", 1, maxPictureSide))
 		if err != nil {
 			return image.Point{}, err
 		}
 		return image.Pt(sides[0], sides[1]), nil
-	}}
+	}, func(size image.Point) string { return fmt.Sprintf("%dx%d", size.X, size.Y) }}
 
-	rectangle = parser[image.Rectangle]{"X,Y,W,H", func(text string) (image.Rectangle, error) {
+	rectangle = syntax[image.Rectangle]{"X,Y,W,H", func(text string) (image.Rectangle, error) {
 		n, err := list(text, ",", 4, integer("", 0, maxPictureSide))
 		if err != nil {
 			return image.Rectangle{}, err
@@ -182,5 +212,5 @@ var (
 			return image.Rectangle{}, errors.New("want a width and height of at least 1")
 		}
 		return image.Rect(n[0], n[1], n[0]+n[2], n[1]+n[3]), nil
-	}}
+	}, func(r image.Rectangle) string { return commaList(r.Min.X, r.Min.Y, r.Dx(), r.Dy()) }}
 )

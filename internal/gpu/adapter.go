@@ -59,7 +59,7 @@ type Adapter struct {
 
 // Adapters lists the devices, in Vulkan's order.
 func Adapters() ([]Adapter, error) {
-	inst, err := newInstance(false)
+	inst, err := newInstance(false, false)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +78,9 @@ func (inst *instance) adapters() ([]Adapter, error) {
 	for i, handle := range handles {
 		adapters[i] = describe(handle)
 		adapters[i].Index = i
+		if adapters[i].Lacks == "" && !inst.canPresent(adapters[i]) {
+			adapters[i].Lacks = "a way to show this window"
+		}
 	}
 	return adapters, nil
 }

@@ -125,7 +125,12 @@ func (cmd *Commands) wait() error {
 		return nil
 	}
 	cmd.pending = false
-	device, fence := cmd.device.device, &cmd.scratch.fence
+	return cmd.device.waitFor(&cmd.scratch.fence)
+}
+
+// waitFor also resets the fence.
+func (d *Device) waitFor(fence *C.VkFence) error {
+	device := d.device
 	if err := check("vkWaitForFences", C.WaitForFences(device, 1, fence, C.VK_TRUE, math.MaxUint64)); err != nil {
 		return err
 	}

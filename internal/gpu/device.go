@@ -18,6 +18,8 @@ type Options struct {
 	Validate bool
 	// CacheFolder keeps compiled pipelines between runs, unless it is empty.
 	CacheFolder string
+	// Window, unless zero, is what the device's [Swapchain] shows pictures in.
+	Window Window
 }
 
 // Device is an open GPU.
@@ -40,7 +42,7 @@ type Device struct {
 
 // Open starts Vulkan on the chosen device.
 func Open(options Options) (_ *Device, err error) {
-	inst, err := newInstance(options.Validate)
+	inst, err := newInstance(options.Validate, options.Window != Window{})
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +52,9 @@ func Open(options Options) (_ *Device, err error) {
 			_ = d.Close() // the first error is the one to report
 		}
 	}()
+	if err := inst.createSurface(options.Window); err != nil {
+		return nil, err
+	}
 	adapters, err := inst.adapters()
 	if err != nil {
 		return nil, err
@@ -79,6 +84,10 @@ func (d *Device) createDevice() error {
 	for _, feature := range features {
 		*feature.flag = C.VK_TRUE
 	}
+	extensions := []*C.char{a.text(C.VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)}
+	if d.instance.surface != nil {
+		extensions = append(extensions, a.text(C.VK_KHR_SWAPCHAIN_EXTENSION_NAME))
+	}
 	info := C.VkDeviceCreateInfo{
 		sType:                C.VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
 		pNext:                unsafe.Pointer(enabled),
@@ -89,8 +98,8 @@ func (d *Device) createDevice() error {
 			queueCount:       1,
 			pQueuePriorities: place[C.float](&a, 1),
 		}),
-		enabledExtensionCount:   1,
-		ppEnabledExtensionNames: place(&a, a.text(C.VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME)),
+		enabledExtensionCount:   C.uint32_t(len(extensions)),
+		ppEnabledExtensionNames: place(&a, extensions...),
 	}
 	var device C.VkDevice
 	if err := check("vkCreateDevice", C.CreateDevice(d.handle, &info, nil, &device)); err != nil {

@@ -15,12 +15,14 @@ type Format uint32
 // The formats in use.
 const (
 	RGBA8       Format = C.VK_FORMAT_R8G8B8A8_UNORM
+	BGRA8       Format = C.VK_FORMAT_B8G8R8A8_UNORM
 	RGBA8SRGB   Format = C.VK_FORMAT_R8G8B8A8_SRGB
 	RGBA16      Format = C.VK_FORMAT_R16G16B16A16_UNORM
 	RGBA16Snorm Format = C.VK_FORMAT_R16G16B16A16_SNORM
 	RG16F       Format = C.VK_FORMAT_R16G16_SFLOAT
 	RGBA16F     Format = C.VK_FORMAT_R16G16B16A16_SFLOAT
 	R32F        Format = C.VK_FORMAT_R32_SFLOAT
+	RG32F       Format = C.VK_FORMAT_R32G32_SFLOAT
 	RGB32F      Format = C.VK_FORMAT_R32G32B32_SFLOAT
 	RGBA32F     Format = C.VK_FORMAT_R32G32B32A32_SFLOAT
 	RGBA32Uint  Format = C.VK_FORMAT_R32G32B32A32_UINT
@@ -30,7 +32,7 @@ const (
 // Size is the bytes that one texel takes.
 func (f Format) Size() int {
 	switch f {
-	case RGBA16, RGBA16Snorm, RGBA16F:
+	case RGBA16, RGBA16Snorm, RGBA16F, RG32F:
 		return 8
 	case RGB32F:
 		return 12
@@ -59,6 +61,7 @@ const (
 	Target
 	CopySource
 	CopyTarget
+	presented
 )
 
 var vulkanLayouts = [...]C.VkImageLayout{
@@ -68,6 +71,7 @@ var vulkanLayouts = [...]C.VkImageLayout{
 	Target:     C.VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
 	CopySource: C.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
 	CopyTarget: C.VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+	presented:  C.VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
 }
 
 // Layouts is a set of layouts.
@@ -156,9 +160,8 @@ func (s *Scope) newImage(desc ImageDesc) (*Image, error) {
 		samples:     C.VK_SAMPLE_COUNT_1_BIT,
 		usage:       desc.usage(),
 	}
-	var viewType C.VkImageViewType = C.VK_IMAGE_VIEW_TYPE_2D
 	if desc.Cube {
-		info.flags, viewType = C.VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT, C.VK_IMAGE_VIEW_TYPE_CUBE
+		info.flags = C.VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT
 	}
 	var handle C.VkImage
 	if err := check("vkCreateImage", C.CreateImage(d.device, &info, nil, &handle)); err != nil {
@@ -180,11 +183,19 @@ func (s *Scope) newImage(desc ImageDesc) (*Image, error) {
 	if err := check("vkBindImageMemory", result); err != nil {
 		return nil, err
 	}
-	var view C.VkImageView
-	result = C.CreateImageView(d.device, &C.VkImageViewCreateInfo{
+	return image, image.createView(d)
+}
+
+func (i *Image) createView(d *Device) error {
+	info := C.VkImageViewCreateInfo{
 		sType: C.VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-		image: handle, viewType: viewType, format: info.format, subresourceRange: image.everything(),
-	}, nil, &view)
-	image.view = view
-	return image, check("vkCreateImageView", result)
+		image: i.handle, viewType: C.VK_IMAGE_VIEW_TYPE_2D, format: C.VkFormat(i.Format), subresourceRange: i.everything(),
+	}
+	if i.Cube {
+		info.viewType = C.VK_IMAGE_VIEW_TYPE_CUBE
+	}
+	var view C.VkImageView
+	result := C.CreateImageView(d.device, &info, nil, &view)
+	i.view = view
+	return check("vkCreateImageView", result)
 }

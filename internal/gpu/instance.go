@@ -32,14 +32,16 @@ var (
 		}
 		return nil
 	})
-	// The loader's entry points serve every instance, so the first one fetches them for all.
-	loadEntryPoints sync.Once
+	// The loader's entry points serve every instance, so the first one fetches them
+	// for all, and the first with a window adds those for windows.
+	loadEntryPoints, loadWindowEntryPoints sync.Once
 )
 
 // instance is a Vulkan instance and what its validation layer has said.
 type instance struct {
 	handle    C.VkInstance
 	messenger C.VkDebugUtilsMessengerEXT
+	surface   C.VkSurfaceKHR
 	self      cgo.Handle
 	memory    arena
 
@@ -47,7 +49,7 @@ type instance struct {
 	messages []string
 }
 
-func newInstance(validate bool) (*instance, error) {
+func newInstance(validate, forWindow bool) (*instance, error) {
 	if err := loadLoader(); err != nil {
 		return nil, err
 	}
@@ -60,13 +62,14 @@ func newInstance(validate bool) (*instance, error) {
 			pApplicationName: a.text("driftview"),
 			apiVersion:       C.VK_API_VERSION_1_3,
 		}),
-		enabledExtensionCount:   1,
-		ppEnabledExtensionNames: place(a, a.text(C.VK_EXT_DEBUG_UTILS_EXTENSION_NAME)),
+	}
+	extensions := []*C.char{a.text(C.VK_EXT_DEBUG_UTILS_EXTENSION_NAME)}
+	if forWindow {
+		extensions = append(extensions, a.text(C.VK_KHR_SURFACE_EXTENSION_NAME), a.text(C.VK_KHR_XLIB_SURFACE_EXTENSION_NAME))
 	}
 	if validate {
+		extensions = append(extensions, a.text(C.VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME))
 		info.enabledLayerCount, info.ppEnabledLayerNames = 1, place(a, a.text(validationLayer))
-		info.enabledExtensionCount = 2
-		info.ppEnabledExtensionNames = place(a, *info.ppEnabledExtensionNames, a.text(C.VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME))
 		info.pNext = unsafe.Pointer(place(a, C.VkValidationFeaturesEXT{
 			sType:                         C.VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
 			enabledValidationFeatureCount: 1,
@@ -74,6 +77,7 @@ func newInstance(validate bool) (*instance, error) {
 				C.VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT),
 		}))
 	}
+	info.enabledExtensionCount, info.ppEnabledExtensionNames = C.uint32_t(len(extensions)), place(a, extensions...)
 	var handle C.VkInstance
 	if result := C.CreateInstance(&info, nil, &handle); result != C.VK_SUCCESS {
 		a.free()
@@ -87,6 +91,9 @@ func newInstance(validate bool) (*instance, error) {
 	}
 	inst.handle = handle
 	loadEntryPoints.Do(func() { C.volkLoadInstance(handle) })
+	if forWindow {
+		loadWindowEntryPoints.Do(func() { C.volkLoadInstance(handle) })
+	}
 	if validate {
 		if err := inst.listen(); err != nil {
 			inst.destroy()
@@ -136,6 +143,9 @@ func (inst *instance) takeMessages() error {
 }
 
 func (inst *instance) destroy() {
+	if inst.surface != nil {
+		C.DestroySurfaceKHR(inst.handle, inst.surface, nil)
+	}
 	if inst.messenger != nil {
 		C.DestroyDebugUtilsMessengerEXT(inst.handle, inst.messenger, nil)
 	}

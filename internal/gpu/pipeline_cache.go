@@ -14,6 +14,8 @@ import (
 	"unsafe"
 
 	"github.com/google/renameio/v2"
+
+	"driftview/spirv"
 )
 
 // maxCacheSize makes the file start afresh once old shaders have piled up in it.
@@ -34,7 +36,7 @@ type pipelineCache struct {
 // Pipeline returns the pipeline for desc, compiling it on first use. Calls from
 // many goroutines compile side by side.
 func (d *Device) Pipeline(desc PipelineDesc) (*Pipeline, error) {
-	cache, key := &d.pipelines, fmt.Sprint(desc)
+	cache, key := &d.pipelines, fmt.Sprintf("%v %p", desc, spirv.InUse())
 	cache.mutex.Lock()
 	compile := cache.pipelines[key]
 	if compile == nil {

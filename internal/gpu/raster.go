@@ -45,11 +45,17 @@ func (cmd *Commands) EndRendering() { C.CmdEndRendering(cmd.handle) }
 func (cmd *Commands) SetViewport(area image.Rectangle) {
 	s := cmd.scratch
 	s.viewport = C.VkViewport{C.float(area.Min.X), C.float(area.Min.Y), C.float(area.Dx()), C.float(area.Dy()), 0, 1}
+	C.CmdSetViewport(cmd.handle, 0, 1, &s.viewport)
+	cmd.SetScissor(area)
+}
+
+// SetScissor draws only within a part of the viewport.
+func (cmd *Commands) SetScissor(area image.Rectangle) {
+	s := cmd.scratch
 	s.scissor = C.VkRect2D{
 		offset: C.VkOffset2D{C.int32_t(area.Min.X), C.int32_t(area.Min.Y)},
 		extent: C.VkExtent2D{C.uint32_t(area.Dx()), C.uint32_t(area.Dy())},
 	}
-	C.CmdSetViewport(cmd.handle, 0, 1, &s.viewport)
 	C.CmdSetScissor(cmd.handle, 0, 1, &s.scissor)
 }
 

@@ -3,7 +3,10 @@ package gpu
 // #include "calls.h"
 import "C"
 
-import "runtime"
+import (
+	"image"
+	"runtime"
+)
 
 // StagingSize is the most that one call of [Device.Upload] can carry.
 const StagingSize = 2 << 20
@@ -123,6 +126,22 @@ func (d *Device) ReadImage(target Buffer, image *Image) error {
 	})
 }
 
+// Stretch copies all of source onto a part of target, and waits. Both are in the Sampled layout.
+func (d *Device) Stretch(target *Image, area image.Rectangle, source *Image) error {
+	return d.Run(func(cmd *Commands) {
+		cmd.Barrier(0, 0, []Transition{{source, Sampled, CopySource, AnyAccess, CopyRead}, {target, Sampled, CopyTarget, AnyAccess, CopyWrite}})
+		C.CmdBlitImage(cmd.handle, source.handle, vulkanLayouts[CopySource], target.handle, vulkanLayouts[CopyTarget], 1, &C.VkImageBlit{
+			srcSubresource: source.level(0), srcOffsets: corners(source.levelArea(0)),
+			dstSubresource: target.level(0), dstOffsets: corners(area),
+		}, C.VK_FILTER_LINEAR)
+		cmd.Barrier(0, 0, []Transition{{source, CopySource, Sampled, CopyRead, AnyAccess}, {target, CopyTarget, Sampled, CopyWrite, AnyAccess}})
+	})
+}
+
+func corners(area image.Rectangle) [2]C.VkOffset3D {
+	return [2]C.VkOffset3D{{C.int32_t(area.Min.X), C.int32_t(area.Min.Y), 0}, {C.int32_t(area.Max.X), C.int32_t(area.Max.Y), 1}}
+}
+
 // texturePiece is a band of rows that fits a staging slot.
 type texturePiece struct {
 	texels []byte
@@ -157,22 +176,22 @@ func (i *Image) cutIntoPieces(levels [][]byte) []texturePiece {
 	return pieces
 }
 
+func (i *Image) levelArea(level int) image.Rectangle {
+	return image.Rectangle{Max: image.Pt(i.levelSize(level))}
+}
+
 func (i *Image) level(level int) C.VkImageSubresourceLayers {
 	return C.VkImageSubresourceLayers{aspectMask: i.Format.aspect(), mipLevel: C.uint32_t(level), layerCount: C.uint32_t(i.layers())}
 }
 
 // finishTexture fills the mip levels from firstMissing on, and leaves the image Sampled.
 func (cmd *Commands) finishTexture(image *Image, firstMissing int) {
-	corner := func(level int) C.VkOffset3D {
-		width, height := image.levelSize(level)
-		return C.VkOffset3D{C.int32_t(width), C.int32_t(height), 1}
-	}
 	// The general layout lets one level be read while the next is written.
 	cmd.Barrier(0, 0, []Transition{{Image: image, From: CopyTarget, To: Storage, Before: CopyWrite, After: CopyRead | CopyWrite}})
 	for level := firstMissing; level < image.Levels; level++ {
 		C.CmdBlitImage(cmd.handle, image.handle, vulkanLayouts[Storage], image.handle, vulkanLayouts[Storage], 1, &C.VkImageBlit{
-			srcSubresource: image.level(level - 1), srcOffsets: [2]C.VkOffset3D{1: corner(level - 1)},
-			dstSubresource: image.level(level), dstOffsets: [2]C.VkOffset3D{1: corner(level)},
+			srcSubresource: image.level(level - 1), srcOffsets: corners(image.levelArea(level - 1)),
+			dstSubresource: image.level(level), dstOffsets: corners(image.levelArea(level)),
 		}, C.VK_FILTER_LINEAR)
 		cmd.Barrier(CopyWrite, CopyRead, nil)
 	}

@@ -8,6 +8,7 @@
 package gpu
 
 /*
+#cgo CFLAGS: -DVK_USE_PLATFORM_XLIB_KHR
 #cgo LDFLAGS: -ldl
 #include "calls.h"
 */
@@ -32,7 +33,7 @@ func check(call string, result C.VkResult) error {
 		return nil
 	case C.VK_ERROR_OUT_OF_DEVICE_MEMORY, C.VK_ERROR_OUT_OF_HOST_MEMORY:
 		return fmt.Errorf("%w (%s)", ErrOutOfMemory, call)
-	case C.VK_ERROR_DEVICE_LOST:
+	case C.VK_ERROR_DEVICE_LOST, C.VK_ERROR_SURFACE_LOST_KHR:
 		return fmt.Errorf("%w (%s)", ErrDeviceLost, call)
 	default:
 		return fmt.Errorf("%s failed with VkResult %d", call, int(result))

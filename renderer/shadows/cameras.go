@@ -26,7 +26,7 @@ func newMap(camera scenes.Camera, tile image.Rectangle) shadowMap {
 	view := camera.View(tile.Dx(), tile.Dy())
 	shrink := 1 - 2*spirv.ShadowMargin/float32(tile.Dx())
 	view.Fx, view.Fy = view.Fx*shrink, view.Fy*shrink
-	return shadowMap{view, tile}
+	return shadowMap{view: view, tile: tile}
 }
 
 func appendLocalMaps(maps []shadowMap, light *scenes.Light, casters scenes.Bounds, l layout, slot int) []shadowMap {

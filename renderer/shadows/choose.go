@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
-	"driftview/lighting"
 	"driftview/scenes"
-	"driftview/spirv"
 )
 
 // candidate is a light that could have a shadow.
@@ -18,9 +14,9 @@ type candidate struct {
 }
 
 // choose gives maps to the lights that matter most.
-func (a *Atlas) choose(view scenes.View) {
-	lights := a.lights.Lights()
-	a.without = 0
+func (a *Atlas) choose() {
+	lights, view := a.lights.Lights(), a.view
+	a.maps, a.owners, a.without = a.maps[:0], a.owners[:0], 0
 	for row, c := range a.best(view, true, a.layout.directionals) {
 		a.give(c.id, appendCascades(a.maps, &lights[c.id], view, a.meshes.Bounds(), a.layout, row))
 	}
@@ -31,8 +27,11 @@ func (a *Atlas) choose(view scenes.View) {
 
 // give hands a light the maps that have been appended to a.maps.
 func (a *Atlas) give(id int, grown []shadowMap) {
-	if count := len(grown) - len(a.maps); count > 0 {
-		a.shadows = append(a.shadows, lighting.Shadow{Light: id, Word: uint32(len(a.maps)<<spirv.ShadowCountBits | count)})
+	for i := len(a.maps); i < len(grown); i++ {
+		grown[i].light = id
+	}
+	if len(grown) > len(a.maps) {
+		a.owners = append(a.owners, run{len(a.maps), len(grown)})
 	}
 	a.maps = grown
 }
@@ -40,14 +39,18 @@ func (a *Atlas) give(id int, grown []shadowMap) {
 // best returns the limit most important directional or local lights, in the order
 // of their ids, so that a small change of view moves few of them to another slot.
 func (a *Atlas) best(view scenes.View, directional bool, limit int) []candidate {
-	lights, frustum := a.lights.Lights(), view.Frustum()
+	lights, frustum, sceneRadius := a.lights.Lights(), view.Frustum(), a.meshes.Bounds().Radius()
 	a.ranked = a.ranked[:0]
-	for id := range lights {
+	first, end := 0, a.lights.Locals()
+	if directional {
+		first, end = end, len(lights)
+	}
+	for id := first; id < end; id++ {
 		light := &lights[id]
-		if light.NoShadow || (light.Kind == scenes.DirectionalLight) != directional {
+		if light.NoShadow {
 			continue
 		}
-		c := candidate{id, importance(light, view, &frustum, a.meshes.Bounds())}
+		c := candidate{id, importance(light, &view, &frustum, sceneRadius)}
 		if c.importance <= 0 {
 			continue
 		}
@@ -70,27 +73,23 @@ func (a *Atlas) best(view scenes.View, directional bool, limit int) []candidate 
 
 // importance estimates the light that reaches the eye from what a light shines
 // on: its flux over the square of its distance. It is zero for a light out of view.
-func importance(light *scenes.Light, view scenes.View, frustum *scenes.Frustum, receivers scenes.Bounds) float32 {
-	intensity := scenes.Luminance(light.PeakIntensity())
-	if light.Kind == scenes.DirectionalLight {
-		return intensity
-	}
-	reach := light.Range
-	if reach == 0 {
-		reach = receivers.Radius()
-	} else if !frustum.Touches(scenes.Around(light.Position, reach)) {
+func importance(light *scenes.Light, view *scenes.View, frustum *scenes.Frustum, sceneRadius float32) float32 {
+	flux := scenes.Luminance(light.PeakIntensity())
+	switch {
+	case light.Kind == scenes.DirectionalLight:
+		return flux
+	case light.Range > 0 && !frustum.TouchesSphere(&light.Position, light.Range):
 		return 0
-	}
-	flux := intensity
-	if light.Kind == scenes.SpotLight {
+	case light.Kind == scenes.SpotLight:
 		flux *= light.OuterCone * light.OuterCone / 4 // about the cone's share of the sphere
 	}
 	if view.Orthographic {
 		return flux
 	}
-	offset := view.ToCamera(light.Position)
-	if offset.Z() < 0 {
-		offset = mgl32.Vec3{offset.X(), offset.Y(), 3 * offset.Z()} // most of its light falls behind the camera
-	}
-	return flux / (offset.LenSqr() + reach*reach/4)
+	// Written out, since mgl32's copies would be most of a frame's CPU time.
+	x, y, z := light.Position[0]-view.Position[0], light.Position[1]-view.Position[1], light.Position[2]-view.Position[2]
+	// Most of the light of one behind the camera falls out of view.
+	behind := min(0, x*view.Rotation[2]+y*view.Rotation[5]+z*view.Rotation[8])
+	reach := cmp.Or(light.Range, sceneRadius)
+	return flux / (x*x + y*y + z*z + 8*behind*behind + reach*reach/4)
 }

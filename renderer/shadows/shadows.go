@@ -13,6 +13,7 @@ package shadows
 
 import (
 	"image"
+	"slices"
 
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
@@ -32,8 +33,9 @@ const (
 
 // shadowMap is a light's camera and the part of the atlas that it draws.
 type shadowMap struct {
-	view scenes.View
-	tile image.Rectangle
+	light int
+	view  scenes.View
+	tile  image.Rectangle
 }
 
 // Atlas is the shadow maps of a scene. Several frame graphs may share it.
@@ -45,15 +47,26 @@ type Atlas struct {
 	image  *gpu.Image
 	views  gpu.Buffer
 
-	// maps holds this frame's maps, and drawn what each tile of the atlas holds.
+	// maps holds the maps that view should have, and owners each light's run of them.
+	view    scenes.View
 	maps    []shadowMap
+	owners  []run
+	ranked  []candidate
+	without int
+
+	// drawn is what each tile of the atlas holds, and stale what this frame draws.
 	drawn   map[image.Point]shadowMap
 	stale   []shadowMap
-	packed  []spirv.ShadowView
-	ranked  []candidate
-	shadows []lighting.Shadow
-	without int
+	pending bool
+	// turn is the owner that a tight budget serves first.
+	turn int
+
+	uploaded []shadowMap
+	packed   []spirv.ShadowView
+	shadows  []lighting.Shadow
 }
+
+type run struct{ first, end int }
 
 // New returns an atlas with the given number of slots, or nil if no light of the
 // scene could have a shadow.
@@ -80,6 +93,7 @@ func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int)
 		return nil, err
 	}
 	maxViews := max(slots*spirv.ShadowCubeFaces+directionals*maxCascades, 1)
+	a.uploaded, a.packed = make([]shadowMap, maxViews), make([]spirv.ShadowView, maxViews)
 	a.views, err = scope.NewBuffer("shadow views", maxViews*gpu.SizeOf[spirv.ShadowView](), gpu.OnDevice)
 	return a, err
 }
@@ -127,29 +141,61 @@ func (a *Atlas) addPass(g *framegraph.Graph, atlas framegraph.Image, layer meshe
 
 // SetView chooses the maps for a view, and tells the lights theirs. One frame
 // with the atlas's passes must follow.
-func (a *Atlas) SetView(view scenes.View) error {
-	a.maps, a.shadows = a.maps[:0], a.shadows[:0]
-	a.choose(view)
-	a.lights.SetShadows(a.shadows)
+//
+// Unless budget is zero, only that many lights have their maps drawn. The rest keep
+// older maps or go without, and have their turn in later frames: see [Atlas.Pending].
+func (a *Atlas) SetView(view scenes.View, budget int) error {
+	if view != a.view || a.lights.Moving() {
+		a.view = view
+		a.choose()
+	}
+	a.stale, a.shadows, a.pending = a.stale[:0], a.shadows[:0], false
+	changed, refreshed := false, 0
+	start := a.turn
+	for i := range a.owners {
+		owner := a.owners[(start+i)%len(a.owners)]
+		maps := a.maps[owner.first:owner.end]
+		if slices.ContainsFunc(maps, a.isStale) {
+			if budget == 0 || refreshed < budget {
+				a.refresh(maps)
+				refreshed, a.turn = refreshed+1, (start+i+1)%len(a.owners)
+			} else {
+				a.pending = true
+			}
+		}
+	}
+	for _, owner := range a.owners {
+		usable := true
+		for i := owner.first; i < owner.end; i++ {
+			held, found := a.drawn[a.maps[i].tile.Min]
+			if usable = usable && found && held.light == a.maps[i].light; usable && held != a.uploaded[i] {
+				a.uploaded[i], a.packed[i], changed = held, held.pack(), true
+			}
+		}
+		if usable {
+			word := uint32(owner.first<<spirv.ShadowCountBits | (owner.end - owner.first))
+			a.shadows = append(a.shadows, lighting.Shadow{Light: a.maps[owner.first].light, Word: word})
+		}
+	}
+	if a.lights.SetShadows(a.shadows); !changed {
+		return nil
+	}
+	return a.device.Write(a.views, gpu.Bytes(a.packed[:len(a.maps)]))
+}
 
-	a.stale = a.stale[:0]
-	changed := len(a.packed) != len(a.maps)
-	for i, m := range a.maps {
-		if a.drawn[m.tile.Min] != m {
+// Pending reports whether the last frame's budget left maps to draw.
+func (a *Atlas) Pending() bool { return a.pending }
+
+func (a *Atlas) isStale(m shadowMap) bool { return a.drawn[m.tile.Min] != m }
+
+func (a *Atlas) refresh(maps []shadowMap) {
+	for _, m := range maps {
+		if a.isStale(m) {
 			a.forget(m.tile)
 			a.drawn[m.tile.Min] = m
 			a.stale = append(a.stale, m)
 		}
-		changed = changed || a.packed[i] != m.pack()
 	}
-	if !changed {
-		return nil
-	}
-	a.packed = a.packed[:0]
-	for _, m := range a.maps {
-		a.packed = append(a.packed, m.pack())
-	}
-	return a.device.Write(a.views, gpu.Bytes(a.packed))
 }
 
 // forget drops the maps that drawing a tile overwrites: a spot's map covers four faces of a cube.

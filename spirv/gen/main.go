@@ -1,4 +1,4 @@
-// Command gen compiles the shader folders that are stale, or those that are named.
+// Command gen compiles the shader folders that are stale, of those named or of all.
 package main
 
 import (
@@ -14,26 +14,7 @@ func main() {
 	flag.StringVar(&tree.Out, "out", "spirv", "folder of the spirv package")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(tree, flag.Args()); err != nil {
+	if err := tree.Refresh(flag.Args()); err != nil {
 		log.Fatal(err)
 	}
-}
-
-func run(tree build.Tree, folders []string) (err error) {
-	if len(folders) == 0 {
-		if folders, err = tree.Folders(); err != nil {
-			return err
-		}
-	}
-	for _, folder := range folders {
-		stale, err := tree.Stale(folder)
-		if err == nil && stale {
-			log.Println("compiling", folder)
-			err = tree.Build(folder)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

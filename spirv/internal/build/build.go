@@ -44,6 +44,25 @@ func (t Tree) Folders() ([]string, error) {
 	return folders, err
 }
 
+// Refresh builds those of the folders that are stale, or of all if none is named.
+func (t Tree) Refresh(folders []string) (err error) {
+	if len(folders) == 0 {
+		if folders, err = t.Folders(); err != nil {
+			return err
+		}
+	}
+	for _, folder := range folders {
+		stale, err := t.Stale(folder)
+		if err == nil && stale {
+			err = t.Build(folder)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Stale reports whether a folder's output was made from other sources.
 func (t Tree) Stale(folder string) (bool, error) {
 	current, err := t.hash(folder)

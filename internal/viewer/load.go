@@ -1,0 +1,188 @@
+package viewer
+
+import (
+	"fmt"
+	"image"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"driftview/assets"
+	"driftview/internal/app"
+	"driftview/internal/gpu"
+	"driftview/internal/parallel"
+)
+
+// streamInterval is how often the picture is drawn again while splats arrive.
+const streamInterval = 100 * time.Millisecond
+
+// load is inputs on their way to the device, in a goroutine of their own.
+type load struct {
+	inputs   []string
+	settings map[string]string
+
+	cancelled atomic.Bool
+	finished  chan struct{}
+	// These are the goroutine's until it posts them, or has finished.
+	stage   *app.Stage
+	options app.Options
+	files   []string
+
+	// These are the loop's.
+	camera app.CameraOptions
+	doing  string
+	share  float32
+}
+
+// open loads inputs in the background. What is shown stays until they are ready.
+func (v *viewer) open(inputs []string, settings map[string]string) {
+	v.cancelLoad()
+	l := &load{inputs: inputs, settings: settings, finished: make(chan struct{}), camera: v.options.Camera, doing: "Reading"}
+	v.loading, v.wanted, v.framesOwed = l, inputs, settleFrames
+	v.window.SetTitle(title(inputs) + " (loading)")
+	device, size := v.device, v.size
+	if size == (image.Point{}) {
+		size = v.options.Resolution.Or(image.Pt(1, 1))
+	}
+	go func() {
+		defer close(l.finished)
+		err := parallel.CatchFaults(func() error { return v.runLoad(l, device, size) })
+		v.postFor(l, func() error { return v.finishLoad(err) })
+	}()
+}
+
+func (v *viewer) reload() { v.open(v.wanted, v.userSettings()) }
+
+// postFor has the loop do work, unless the load has been replaced by then.
+func (v *viewer) postFor(l *load, work func() error) {
+	v.mail.post(func() error {
+		if v.loading != l {
+			return nil
+		}
+		v.framesOwed = settleFrames
+		return work()
+	})
+}
+
+// runLoad touches nothing of the viewer but its mailbox.
+func (v *viewer) runLoad(l *load, device *gpu.Device, size image.Point) error {
+	notes := &app.Notes{Out: noticeWriter{v}}
+	request := app.Request{Inputs: l.inputs, Options: app.DefaultOptions(), Notes: notes, Given: func(flag string) bool {
+		_, given := l.settings[flag]
+		return given
+	}}
+	for flag, value := range l.settings {
+		if err := request.Options.Set(flag, value); err != nil {
+			return fmt.Errorf("--%s: %w", flag, err)
+		}
+	}
+	inputs, err := request.Load()
+	if err != nil || l.cancelled.Load() {
+		return err
+	}
+	l.options, l.files = request.Options, inputs.Files
+	v.postFor(l, func() error { l.doing, l.share = "Uploading", 0.1; return nil })
+
+	session := app.Session{Inputs: inputs, Device: device, Notes: notes}
+	if l.stage, err = session.BeginStage(forWindow(l.options, size)); err != nil {
+		return err
+	}
+	// A capture that loads quickly replaces the old scene whole; a slower one shows as it comes.
+	var lastPost atomic.Int64
+	lastPost.Store(time.Now().UnixNano())
+	return l.stage.LoadSplats(func(share float32) bool {
+		if last, now := lastPost.Load(), time.Now().UnixNano(); now-last > int64(streamInterval) && lastPost.CompareAndSwap(last, now) {
+			v.postFor(l, func() error {
+				l.share = max(l.share, share)
+				v.show(l)
+				return nil
+			})
+		}
+		return !l.cancelled.Load()
+	})
+}
+
+// show makes the load's stage the one that is drawn.
+func (v *viewer) show(l *load) {
+	defer v.redraw()
+	if v.stage == l.stage {
+		return
+	}
+	for _, p := range v.panes {
+		p.closeCanvases()
+	}
+	// A reload must not undo the camera's moves since it began.
+	camera := v.options.Camera
+	keepCamera := v.stage != nil && camera != l.camera && slices.Equal(v.inputs, l.inputs) && l.options.Up == v.options.Up
+	if v.stage != nil {
+		v.stage.Close()
+	}
+	shot := l.stage.Shots[0]
+	applied := forWindow(l.options, shot.Size)
+	if applied.AddLights > 0 && !applied.LightFrame.Given {
+		applied.LightFrame = app.Optional[app.LightFrame]{Value: app.LightFrameOf(shot.View), Given: true}
+	}
+	v.document = document{inputs: l.inputs, wanted: l.inputs, stage: l.stage, settings: l.settings, options: applied, applied: applied, loaded: l.options}
+	if keepCamera {
+		v.options.Camera = camera
+	}
+	v.overlay.problem, v.overlay.selectedLight = "", 0
+}
+
+func (v *viewer) finishLoad(err error) error {
+	l := v.loading
+	if err == nil {
+		v.show(l)
+	}
+	v.cancelLoad()
+	v.watchInputs(l)
+	if v.stage == nil {
+		v.inputs, v.settings = l.inputs, l.settings
+	}
+	v.wanted = v.inputs
+	v.window.SetTitle(title(v.inputs))
+	return v.survive(err)
+}
+
+// cancelLoad waits for the goroutine, and releases a stage that was never shown.
+func (v *viewer) cancelLoad() {
+	if l := v.loading; l != nil {
+		l.cancelled.Store(true)
+		<-l.finished
+		if v.loading = nil; l.stage != nil && l.stage != v.stage {
+			l.stage.Close()
+		}
+	}
+}
+
+// drop opens files in place of the scene. An environment on its own lights the scene instead.
+func (v *viewer) drop(paths []string) {
+	if v.stage != nil && len(paths) == 1 && assets.IsEnvironment(paths[0]) {
+		v.options.Environment = paths[0]
+		return
+	}
+	v.open(paths, withoutSceneSettings(v.userSettings()))
+}
+
+func title(inputs []string) string {
+	names := make([]string, len(inputs))
+	for i, input := range inputs {
+		names[i] = filepath.Base(input)
+	}
+	return app.OneLine(strings.Join(names, ", ")) + " - driftview"
+}
+
+// noticeWriter shows the loader's notes in the window, and passes them on to the terminal.
+type noticeWriter struct{ *viewer }
+
+func (w noticeWriter) Write(line []byte) (int, error) {
+	text := strings.TrimPrefix(strings.TrimSpace(string(line)), "driftview: ")
+	w.mail.post(func() error {
+		w.notify(text)
+		w.job.Notes.Say("%s", text)
+		return nil
+	})
+	return len(line), nil
+}

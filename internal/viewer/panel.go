@@ -1,0 +1,193 @@
+package viewer
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/spf13/pflag"
+
+	"driftview/internal/app"
+	"driftview/internal/viewer/imgui"
+	"driftview/lighting"
+	"driftview/renderer"
+	"driftview/renderer/shadows"
+	"driftview/scenes"
+)
+
+// panel builds one frame of the settings. Its widgets go through the options'
+// flags, so they offer the same choices and have the same help as the command line.
+type panel struct {
+	*viewer
+	flags *pflag.FlagSet
+}
+
+func (v *viewer) buildPanel() {
+	o, ui := &v.overlay, v.ui
+	if o.flags == nil {
+		o.flags = v.options.FlagSet()
+	}
+	p, gap := panel{v, o.flags}, margin*o.scale
+	box := imgui.Box{At: mgl32.Vec2{float32(v.size.X) - gap, gap}, Pivot: mgl32.Vec2{1, 0}, Width: panelWidth * o.scale, MaxHeight: float32(v.size.Y) - 2*gap}
+	o.showsPasses, o.marksLight = false, false
+	ui.Window("panel", box, func() {
+		ui.Text("H for help, Tab hides this panel", imgui.Dim, 0)
+		if v.stage == nil {
+			return
+		}
+		hasMeshes := len(v.stage.Scene.Instances) > 0
+		for _, section := range []struct {
+			title           string
+			applies, isOpen bool
+			build           func()
+		}{
+			{"Picture", true, true, p.picture},
+			{"Lighting", hasMeshes, true, p.lighting},
+			{"One light", hasMeshes && len(v.stage.Scene.Lights) > 0, false, p.oneLight},
+			{"Animation", v.stage.Renderer.Animated(), true, p.animation},
+			{"Method", true, false, p.method},
+			{"Speed and size", true, false, p.statistics},
+		} {
+			if section.applies && ui.Section(section.title, section.isOpen) {
+				section.build()
+			}
+		}
+		p.buttons()
+	})
+}
+
+// edit shows a widget for a flag. widget gets the flag's value, and returns another if it changed.
+func (p panel) edit(name string, widget func(value, kind string) (string, bool)) {
+	flag := p.flags.Lookup(name)
+	if value, changed := widget(flag.Value.String(), flag.Value.Type()); changed {
+		_ = flag.Value.Set(value) // a widget offers only values that the flag takes
+	}
+	p.ui.Tooltip("--" + name + ": " + flag.Usage)
+}
+
+func (p panel) combo(label, name string) {
+	p.edit(name, func(value, kind string) (string, bool) {
+		changed := p.ui.Combo(label, &value, strings.Split(kind, "|"))
+		return value, changed
+	})
+}
+
+func (p panel) checkbox(label, name string) {
+	p.edit(name, func(value, _ string) (string, bool) {
+		on := value == "on" || value == "true"
+		changed := p.ui.Checkbox(label, &on)
+		return strconv.FormatBool(on), changed
+	})
+}
+
+// slider shows current, which is the flag's value or what stands in for it.
+func (p panel) slider(label, name string, current float32, r imgui.Range) {
+	p.edit(name, func(string, string) (string, bool) {
+		changed := p.ui.Slider(label, &current, r)
+		return strconv.FormatFloat(float64(current), 'f', -1, 32), changed
+	})
+}
+
+func (p panel) count(label, name string, current, low, high int) {
+	p.slider(label, name, float32(current), imgui.Range{Low: float32(low), High: float32(high), Format: "%.0f", Logarithmic: high > 20})
+}
+
+func (p panel) picture() {
+	config := &p.options.Config
+	if len(p.stage.Scene.Instances) > 0 {
+		p.combo("show", "show")
+		if config.Show == renderer.ShowIlluminance {
+			p.slider("top lux", "max-lux", p.stage.Config.MaxLux, imgui.Range{Low: 0.01, High: 1e6, Format: "%.2f", Logarithmic: true})
+		}
+		p.slider("exposure", "exposure", p.stage.Config.Exposure, imgui.Range{Low: -20, High: 12, Format: "%.1f stops"})
+		if p.ui.SameLine(); p.ui.Button("meter") {
+			p.options.Exposure = app.Optional[float32]{Value: float32(math.NaN()), Given: true}
+			p.applied.Exposure = app.Optional[float32]{} // so that it counts as a change
+		}
+		p.combo("tone map", "tonemap")
+		p.count("samples", "samples", config.Samples, 1, 256)
+	}
+	p.edit("background", func(string, string) (string, bool) {
+		c := config.Background
+		rgb := []float32{float32(c[0]) / 255, float32(c[1]) / 255, float32(c[2]) / 255}
+		changed := p.ui.ColorPicker("background", rgb)
+		return fmt.Sprintf("#%02x%02x%02x", int(rgb[0]*255+0.5), int(rgb[1]*255+0.5), int(rgb[2]*255+0.5)), changed
+	})
+	p.ui.SameLine()
+	p.checkbox("transparent", "no-background")
+}
+
+func (p panel) lighting() {
+	o := &p.options
+	p.combo("mode", "lighting-mode")
+	p.ui.Checkbox("split view", &p.split)
+	if p.split {
+		modes := []string{lighting.Auto.String(), lighting.Forward.String(), lighting.Tiled.String(), lighting.Clustered.String()}
+		if name := p.splitMode.String(); p.ui.Combo("mode on the right", &name, modes) {
+			p.splitMode = lighting.Mode(slices.Index(modes, name))
+		}
+	}
+	p.count("added lights", "add-lights", o.AddLights, 0, 100000)
+	if o.AddLights > 0 {
+		p.combo("their layout", "light-layout")
+	}
+	p.checkbox("shadows", "shadows")
+	p.environment()
+	if len(p.stage.Scene.Lights) > 0 {
+		p.lux()
+	}
+}
+
+func (p panel) environment() {
+	config := &p.options.Config
+	p.edit("env", func(value, _ string) (string, bool) {
+		names, values := []string{"default", "studio", "none"}, []string{"", "studio", "none"}
+		if !slices.Contains(values, value) {
+			names, values = append(names, filepath.Base(value)), append(values, value)
+		}
+		name := names[slices.Index(values, value)]
+		changed := p.ui.Combo("environment", &name, names)
+		return values[slices.Index(names, name)], changed
+	})
+	if p.stage.Scene.Environment != nil {
+		p.slider("its intensity", "env-intensity", config.EnvironmentIntensity, imgui.Range{High: 1000, Format: "%.2f", Logarithmic: true})
+		p.slider("its rotation", "env-rotation", config.EnvironmentRotation, imgui.Range{Low: -180, High: 180, Format: "%.0f°"})
+	}
+}
+
+func (p panel) animation() {
+	p.ui.Checkbox("play", &p.playing)
+	p.slider("time", "animation-time", float32(p.options.Time), imgui.Range{High: max(60, float32(p.options.Time)), Format: "%.2f s"})
+}
+
+func (p panel) method() {
+	config := &p.options.Config
+	if len(p.stage.Scene.Instances) > 0 {
+		p.combo("shading", "shading")
+		p.combo("binner", "binner")
+		p.count("tile capacity", "tile-capacity", config.TileCapacity, 1, lighting.MaxTileCapacity)
+		p.count("shadow slots", "shadow-slots", config.ShadowSlots, 0, shadows.MaxSlots)
+		p.slider("light cutoff", "light-cutoff", p.options.LightCutoff, imgui.Range{High: 1000, Format: "%.3f lux", Logarithmic: true})
+	}
+	if len(p.stage.Scene.Splats) > 0 {
+		p.combo("splat rasteriser", "splat-raster")
+		p.count("SH degree", "sh-degree", config.SHDegree, 0, scenes.MaxSHDegree)
+	}
+	p.ui.Checkbox("vsync", &p.vsync)
+}
+
+func (p panel) buttons() {
+	if p.ui.Button("Screenshot") {
+		p.saveScreenshot()
+	}
+	if p.ui.SameLine(); p.ui.Button("Save scene") {
+		p.saveScene()
+	}
+	if p.ui.SameLine(); p.ui.Button("Copy command") {
+		p.printCommand()
+	}
+}
