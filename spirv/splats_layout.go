@@ -28,6 +28,9 @@ const SplatRunLength = 768
 // SplatQuadsPerInstance keeps instances large, which is what vertex hardware likes.
 const SplatQuadsPerInstance = 256
 
+// SplatAreaUnits is how many of the units that quads are measured in make a picture.
+const SplatAreaUnits = 16
+
 // SplatPage describes a dispatch over some chunks of one object.
 type SplatPage struct {
 	ToCamera       [3][4]float32 // rows
@@ -74,9 +77,10 @@ type SplatLaunches struct {
 	Unused      uint32
 }
 
-// SplatNeeds is what a frame of tiles tells the host.
+// SplatNeeds is what a frame tells the host.
 type SplatNeeds struct {
-	Entries     float32
+	Entries     float32 // of tiles
 	LongestList uint32
-	Drawn       uint32 // 0 if either was too much
+	LackedRoom  uint32 // for either of those, so that no tile was drawn
+	Overdrawn   uint32 // so that no quad was drawn
 }

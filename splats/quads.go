@@ -1,14 +1,25 @@
 package splats
 
 import (
+	"math"
+
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
 	"driftview/spirv"
 	"driftview/splats/radix"
 )
 
+// maxOverdraw is how many times over quads may cover the picture. Beyond that they
+// would risk a driver's time-out, and give way to tiles, which stop when opaque.
+const maxOverdraw = 4096
+
 // quads is what the quad rasteriser keeps between frames.
-type quads struct{ indices gpu.Buffer }
+type quads struct {
+	indices gpu.Buffer
+	// area is zero between frames.
+	area      gpu.Buffer
+	overdrawn bool
+}
 
 func (q *quads) allocate(scope *gpu.Scope) (err error) {
 	var indices []uint32
@@ -16,18 +27,26 @@ func (q *quads) allocate(scope *gpu.Scope) (err error) {
 		first := 4 * quad
 		indices = append(indices, first, first+1, first+2, first+2, first+1, first+3)
 	}
+	if q.area, err = newZeroBuffer(scope, "quad area", 4); err != nil {
+		return err
+	}
 	q.indices, err = scope.NewBufferWith("quad indices", gpu.Bytes(indices))
 	return err
 }
 
 func (f *frame) addQuads() {
 	g := f.graph
-	f.addProjection(false, g.Buffer("no counts", 0))
+	area, maxArea := g.ImportBuffer("quad area", f.quads.area), uint32(maxOverdraw*spirv.SplatAreaUnits)
+	if f.tiles.tooLong {
+		maxArea = math.MaxUint32
+	}
+	f.addProjection(false, area)
 	order, seen := radix.Sort(g, f.keys.buffer, f.slots)
 	draw := g.Buffer("quad draw", gpu.SizeOf[gpu.IndexedDraw]())
 	g.Compute(framegraph.Compute{
 		Name: "count quads", Shader: "splats/instances.comp",
-		Bind: framegraph.Bindings{"Seen": seen, "Draw": draw}, Groups: framegraph.Groups{1},
+		Bind: framegraph.Bindings{"Seen": seen, "Area": area, "Draw": draw, "Needs": f.needs},
+		Push: gpu.BytesOf(&maxArea), Groups: framegraph.Groups{1},
 	})
 
 	pass := framegraph.Raster{

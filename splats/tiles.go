@@ -40,7 +40,6 @@ var (
 type tiles struct {
 	// counts and taken are zero between frames.
 	counts, taken gpu.Buffer
-	needs         gpu.Buffer
 	// noMeshes fills the binding of the mesh depth where there is none.
 	noMeshes *gpu.Image
 
@@ -55,42 +54,26 @@ type tiles struct {
 }
 
 func (t *tiles) allocate(scope *gpu.Scope, slots int) error {
-	t.capacity, t.budget = 2*slots+spareEntries, 4*slots+16*spareEntries
+	t.capacity, t.budget = 2*slots+spareEntries, 4*slots+spareEntries
 	t.batchLength, t.batches, t.maxLength = gpuBatchLength, 1, maxSplats
 	if limit := scope.Device().LoopLimit; limit > 0 {
 		t.batchLength, t.maxLength = limit/16*4, limit*8
 		t.batches = min(slots/t.batchLength+1, 4) // an idle batch costs far less than drawing again
 	}
 
-	var failures [4]error
-	t.counts, failures[0] = scope.NewBuffer("cell counts", 4*maxCells, gpu.OnDevice)
-	t.taken, failures[1] = scope.NewBuffer("entries taken", 8, gpu.OnDevice)
-	t.needs, failures[2] = scope.NewBuffer("splat needs", gpu.SizeOf[spirv.SplatNeeds](), gpu.OnHost)
-	t.noMeshes, failures[3] = scope.NewBlankImage("no meshes", gpu.ImageDesc{Format: gpu.R32F, Width: 1, Height: 1})
-	if err := errors.Join(failures[:]...); err != nil {
-		return err
-	}
-	t.takeNeeds()
-	return scope.Device().Run(func(cmd *gpu.Commands) {
-		cmd.Fill(t.counts, 0)
-		cmd.Fill(t.taken, 0)
-	})
+	var failures [3]error
+	t.counts, failures[0] = newZeroBuffer(scope, "cell counts", 4*maxCells)
+	t.taken, failures[1] = newZeroBuffer(scope, "entries taken", 8)
+	t.noMeshes, failures[2] = scope.NewBlankImage("no meshes", gpu.ImageDesc{Format: gpu.R32F, Width: 1, Height: 1})
+	return errors.Join(failures[:]...)
 }
 
-// takeNeeds reads the last frame's report, and leaves that of a frame that needs nothing.
-func (t *tiles) takeNeeds() spirv.SplatNeeds {
-	report := &gpu.Cast[spirv.SplatNeeds](t.needs.Bytes())[0]
-	needs := *report
-	*report = spirv.SplatNeeds{Drawn: 1}
-	return needs
-}
-
-func (t *tiles) grow() bool {
-	needs := t.takeNeeds()
+// fit adapts the room to a frame's needs, and reports whether it has changed.
+func (t *tiles) fit(needs spirv.SplatNeeds) bool {
 	entries, longest := int(needs.Entries), int(needs.LongestList)
-	// Doubling a bin's sides divides the entries by four at best.
-	if needs.Drawn != 0 {
-		refines := t.coarsening > 0 && longest > 0 && 8*entries < t.capacity
+	// Halving a bin's sides multiplies the entries by four at most.
+	if needs.LackedRoom == 0 {
+		refines := t.coarsening > 0 && entries > 0 && 8*entries < t.capacity
 		if refines {
 			t.coarsening--
 		}
@@ -154,7 +137,7 @@ func (f *frame) addTiles() {
 		Name: "schedule bins", Shader: "splats/schedule.comp", Groups: framegraph.Groups{1},
 		Bind: framegraph.Bindings{
 			"Taken": taken, "Lists": lists, "Schedule": schedule, "Launches": launches,
-			"Needs": g.ImportBuffer("splat needs", t.needs),
+			"Needs": f.needs,
 		},
 	})
 	add(framegraph.Compute{

@@ -42,13 +42,18 @@ func TestRandomScenesMatchTheReference(t *testing.T) {
 	})
 }
 
+// shrouds are splats that each cover the picture.
+func shrouds(count int, opacity float32) []scenes.SplatObject {
+	splats := scatter(1, count, 1)
+	for i := range splats {
+		splats[i].Scale, splats[i].Opacity = mgl32.Vec3{5, 7, 6}, opacity
+	}
+	return []scenes.SplatObject{object(0, splats...)}
+}
+
 func TestScreenCoveringSplatsEnlargeBinsRatherThanMemory(t *testing.T) {
 	lower(t, &spareEntries, 0)
-	splats := scatter(1, 4000, 1)
-	for i := range splats {
-		splats[i].Scale, splats[i].Opacity = mgl32.Vec3{5, 7, 6}, 0.05
-	}
-	view, objects := frontView(200, 130), []scenes.SplatObject{object(0, splats...)}
+	view, objects := frontView(200, 130), shrouds(4000, 0.05)
 	set := gputest.Must(Upload(gputest.NewScope(t), objects))
 	p := newPainter(t, set, tilesConfig)
 	expectAlike(t, tilesConfig, view, p.draw(view), Reference(objects, view, 0))
@@ -60,6 +65,15 @@ func TestScreenCoveringSplatsEnlargeBinsRatherThanMemory(t *testing.T) {
 	expectAlike(t, tilesConfig, view, p.draw(view), Reference(objects, view, 0))
 	if set.tiles.coarsening != 0 {
 		t.Error("the bins stay enlarged")
+	}
+}
+
+func TestQuadsGiveWayToTilesUnderAHundredThousandScreenCoveringSplats(t *testing.T) {
+	view, objects := frontView(64, 64), shrouds(100_000, 0.3)
+	set := gputest.Must(Upload(gputest.NewScope(t), objects))
+	expectAlike(t, tilesConfig, view, newPainter(t, set, Config{Raster: Quads}).draw(view), Reference(objects, view, 0))
+	if !set.quads.overdrawn {
+		t.Error("the quads were drawn")
 	}
 }
 
@@ -91,11 +105,7 @@ func TestBatchesGrowAndThenGiveWayToQuads(t *testing.T) {
 }
 
 func TestFaintFogBuildsUp(t *testing.T) {
-	splats := scatter(3, 400, 1)
-	for i := range splats {
-		splats[i].Scale, splats[i].Opacity = mgl32.Vec3{3, 3, 3}, 0.006
-	}
-	expectReference(t, gputest.NewScope(t), tilesConfig, frontView(40, 40), object(0, splats...))
+	expectReference(t, gputest.NewScope(t), tilesConfig, frontView(40, 40), shrouds(400, 0.006)...)
 }
 
 func TestSubgroupsOfFour(t *testing.T) {

@@ -55,7 +55,20 @@ func Upload(scope *gpu.Scope, objects []scenes.SplatObject) (*Set, error) {
 	if err := s.fillPages(); err != nil {
 		return nil, err
 	}
+	var err error
+	if s.report, err = scope.NewBuffer("splat needs", gpu.SizeOf[spirv.SplatNeeds](), gpu.OnHost); err != nil {
+		return nil, err
+	}
+	clear(s.report.Bytes())
 	return s, errors.Join(s.tiles.allocate(scope, s.slots), s.quads.allocate(scope))
+}
+
+func newZeroBuffer(scope *gpu.Scope, name string, size int) (gpu.Buffer, error) {
+	buffer, err := scope.NewBuffer(name, size, gpu.OnDevice)
+	if err != nil {
+		return gpu.Buffer{}, err
+	}
+	return buffer, scope.Device().Run(func(cmd *gpu.Commands) { cmd.Fill(buffer, 0) })
 }
 
 func (s *Set) addPages(scope *gpu.Scope, object scenes.SplatObject) error {

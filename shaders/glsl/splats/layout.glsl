@@ -25,6 +25,9 @@ const uint SplatRunLength = 768;
 // SplatQuadsPerInstance keeps instances large, which is what vertex hardware likes.
 const uint SplatQuadsPerInstance = 256;
 
+// SplatAreaUnits is how many of the units that quads are measured in make a picture.
+const uint SplatAreaUnits = 16;
+
 // SplatPage describes a dispatch over some chunks of one object.
 struct SplatPage {
     vec4 toCamera[3]; // rows
@@ -71,11 +74,12 @@ struct SplatLaunches {
     uint unused;
 };
 
-// SplatNeeds is what a frame of tiles tells the host.
+// SplatNeeds is what a frame tells the host.
 struct SplatNeeds {
-    float entries;
+    float entries; // of tiles
     uint longestList;
-    uint drawn; // 0 if either was too much
+    uint lackedRoom; // for either of those, so that no tile was drawn
+    uint overdrawn;  // so that no quad was drawn
 };
 
 #endif

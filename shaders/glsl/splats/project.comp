@@ -1,5 +1,6 @@
 #version 460
-// Projects and shades the splats that can be seen. For tiles, also counts the entries of each cell.
+// Projects and shades the splats that can be seen. Also counts the entries of each
+// cell for tiles, or the area that large splats cover for quads.
 
 #include "splats/layout.glsl"
 
@@ -78,6 +79,15 @@ void countEntries(Footprint footprint) {
     }
 }
 
+void countArea(Footprint footprint) {
+    const float LeastPicture = 256.0 * 256.0; // nothing takes long on a smaller one
+    vec2 size = vec2(pixelOf(footprint.box.y) - pixelOf(footprint.box.x));
+    uint area = uint(subgroupAdd(size.x * size.y) * SplatAreaUnits / max(camera.size.x * camera.size.y, LeastPicture));
+    if (subgroupElect() && area > 0) {
+        atomicAdd(counts[0], area);
+    }
+}
+
 void main() {
     uint index = (page.firstChunk + gl_WorkGroupID.x) * SplatChunkSize + threadIndex();
     Splat splat = loadSplat();
@@ -96,5 +106,7 @@ void main() {
     if (ForTiles) {
         Pairs(tables.boxes).at[index] = footprint.box;
         countEntries(footprint);
+    } else {
+        countArea(footprint);
     }
 }

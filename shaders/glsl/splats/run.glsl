@@ -19,7 +19,7 @@ layout(local_size_x = Threads) in;
 #include "sort/group.glsl"
 
 shared uint held[2 * MaxRun], coarse[Threads];
-shared uint leastKey, greatestKey, gathered;
+shared uint least, greatest, gathered;
 shared uvec2 chosen;
 
 // An entry as a number that compares in drawing order.
@@ -33,26 +33,24 @@ void hold(uint place, uint64_t entry) {
 
 uint64_t heldAt(uint place) { return packUint2x32(uvec2(held[MaxRun + place], held[place])); }
 
-const uvec2 NoKeys = uvec2(~0u, 0);
+const uvec2 EmptyRange = uvec2(~0u, 0);
 
-// The least and greatest of all threads' keys. Also clears the coarse histogram.
-uvec2 keyRange(uvec2 own) {
+// The least and greatest of all threads' ranges. Also clears the coarse histogram.
+uvec2 sharedRange(uvec2 own) {
     coarse[threadIndex()] = 0;
     if (threadIndex() == 0) {
-        leastKey = NoKeys.x;
-        greatestKey = NoKeys.y;
+        least = EmptyRange.x;
+        greatest = EmptyRange.y;
     }
     own = uvec2(subgroupMin(own.x), subgroupMax(own.y));
     barrier();
     if (subgroupElect()) {
-        atomicMin(leastKey, own.x);
-        atomicMax(greatestKey, own.y);
+        atomicMin(least, own.x);
+        atomicMax(greatest, own.y);
     }
     barrier();
-    return uvec2(leastKey, greatestKey);
+    return uvec2(least, greatest);
 }
-
-uvec2 widened(uvec2 range, uint64_t entry) { return uvec2(min(range.x, keyOf(entry)), max(range.y, keyOf(entry))); }
 
 // Where a run really starts: the entries of the cut's cell that are less than
 // entry belong to the run before. An entry of zero leaves the cell whole.
@@ -67,11 +65,12 @@ Border settle(Cut cut) {
         return border;
     }
     uint thread = threadIndex();
-    uvec2 range = NoKeys;
+    uvec2 range = EmptyRange;
     for (uint i = cut.cellStart + thread; i < cut.cellEnd; i += Threads) {
-        range = widened(range, entryAt(i));
+        uint key = keyOf(entryAt(i));
+        range = uvec2(min(range.x, key), max(range.y, key));
     }
-    range = keyRange(range);
+    range = sharedRange(range);
     border.entry = uint64_t(range.x) << 32;
     for (int shift = findMSB(range.y - range.x) + 25; cut.place - border.place > Slack; shift = max(shift - 8, 0)) {
         for (uint i = cut.cellStart + thread; i < cut.cellEnd; i += Threads) {

@@ -66,7 +66,7 @@ void main() {
         launches.sortGroups = uvec3(min(runs, MaxGroupsAcross), runs / MaxGroupsAcross + 1, 1);
         launches.runs = runs;
         launches.blendGroups = uvec3(across, busy + (tables.bins - busy + across - 1) / across, 1);
-        needs = SplatNeeds(wrapped ? entries : float(entriesTaken), longest, uint(fits));
+        needs = SplatNeeds(wrapped ? entries : float(entriesTaken), longest, uint(!fits), 0);
         entriesTaken = runsTaken = 0;
     }
 }

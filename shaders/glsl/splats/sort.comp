@@ -23,20 +23,25 @@ uint spanOf(uint start, uint size) { return start << 16 | size; }
 uint startOf(uint span) { return span >> 16; }
 uint sizeOf(uint span) { return span & 0xffff; }
 
+uvec2 rangeOf(uvec4 words) {
+    return sharedRange(uvec2(min(min(words.x, words.y), min(words.z, words.w)), max(max(words.x, words.y), max(words.z, words.w))));
+}
+
 // Counts the entries of each bucket in the first half of held.
 void estimateRanks() {
-    uvec2 range = NoKeys;
     [[unroll]] for (uint i = 0; i < PerThread; i++) {
-        range = widened(range, own[i]);
         held[i * Threads + thread] = 0;
     }
-    range = keyRange(range);
-    // A spot is a key stretched over 32 bits, of which the top 8 are its coarse bucket.
-    uint stretch = ~0u / (range.y - range.x + 1), spots[PerThread];
-    FOR_OWN(i) {
-        spots[i] = (keyOf(own[i]) - range.x) * stretch;
-        atomicAdd(coarse[spots[i] >> 24], 1);
+    uvec4 spots = uvec4(keyOf(own[0]), keyOf(own[1]), keyOf(own[2]), keyOf(own[3]));
+    uvec2 range = rangeOf(spots);
+    if (range.x == range.y) { // as in a sheet that faces the camera: the indices decide
+        barrier();
+        spots = uvec4(own[0], own[1], own[2], own[3]) >> 1; // halved, so that their range fits a word
+        range = rangeOf(spots);
     }
+    // Stretched over 32 bits, a spot's top 8 are its coarse bucket.
+    spots = (spots - range.x) * (~0u / (range.y - range.x + 1));
+    FOR_OWN(i) atomicAdd(coarse[spots[i] >> 24], 1);
     barrier();
     uint size = coarse[thread];
     coarse[thread] = spanOf(sumBefore(size), size);
