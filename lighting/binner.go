@@ -10,7 +10,7 @@ import (
 	"driftview/spirv"
 )
 
-// slab is two planes in camera space that face each other.
+// slab is two planes that face each other, with the eye at the origin.
 type slab struct{ low, high mgl32.Vec4 }
 
 // planes lists the grid's slabs in the order of their masks. margin scales the safety margins.
@@ -37,10 +37,14 @@ func (g *grid) planes(view scenes.View, margin float32) []slab {
 		}
 		slabs, near = append(slabs, depths(near, far)), far
 	}
+	toWorld := view.Rotation.Transpose().Mat4()
+	for i, s := range slabs {
+		slabs[i] = slab{toWorld.Mul4x1(s.low), toWorld.Mul4x1(s.high)}
+	}
 	return slabs
 }
 
-// proxy is the part of camera space that a light can reach.
+// proxy is the part of space that a light can reach, with the eye at the origin.
 type proxy struct {
 	position, direction mgl32.Vec3
 	reach, slack        float32
@@ -48,23 +52,32 @@ type proxy struct {
 	margin              float32
 }
 
-func newProxy(word *spirv.LightWord, bit int, view scenes.View, margin float32) proxy {
-	sphere, coneScale, cone := mgl32.Vec4(word.Spheres[bit]), word.Colors[bit][3], mgl32.Vec4(word.Cones[bit])
-	p := proxy{
-		position: view.ToCamera(sphere.Vec3()), direction: view.Rotation.Mul3x1(cone.Vec3()),
-		reach: spirv.LightEndless, cosine: -1, margin: margin * spirv.LightReachMargin,
+func (p *proxy) set(word *spirv.LightWord, bit int, eye *mgl32.Vec3, margin float32) {
+	sphere, coneScale, cone := &word.Spheres[bit], word.Colors[bit][3], &word.Cones[bit]
+	*p = proxy{reach: spirv.LightEndless, cosine: -1, margin: margin * spirv.LightReachMargin}
+	for axis := range 3 {
+		p.position[axis], p.direction[axis] = sphere[axis]-eye[axis], cone[axis]
+		p.slack += margin * spirv.LightPositionMargin * (max(sphere[axis], -sphere[axis]) + max(eye[axis], -eye[axis]))
 	}
-	if sphere.W() > 0 {
-		p.reach = 1 / sqrt(sphere.W())
+	if sphere[3] > 0 {
+		p.reach = 1 / sqrt(sphere[3])
 	}
 	if coneScale > 0 {
-		p.cosine = -cone.W()/coneScale - margin*spirv.LightConeMargin
+		p.cosine = -cone[3]/coneScale - margin*spirv.LightConeMargin
 		p.sine = sineOf(p.cosine)
 	}
-	for axis := range 3 {
-		p.slack += margin * spirv.LightPositionMargin * (mgl32.Abs(sphere[axis]) + mgl32.Abs(view.Position[axis]))
+}
+
+// Reaches reports whether a point or spot light may shine into a frustum, which is given around the eye.
+func (s *Set) Reaches(id int, eye *mgl32.Vec3, frustum *scenes.Frustum) bool {
+	var p proxy
+	p.set(&s.words[id/32], id%32, eye, 1)
+	for i := range frustum {
+		if !p.reachesPast(&frustum[i]) {
+			return false
+		}
 	}
-	return p
+	return true
 }
 
 func sqrt(x float32) float32        { return float32(math.Sqrt(float64(x))) }
@@ -76,7 +89,7 @@ func (p *proxy) reachesPast(plane *mgl32.Vec4) bool {
 		return inFront
 	}
 	// The cone's farthest point along the normal is on its rim, unless the normal lies within it.
-	alignment := plane.Vec3().Dot(p.direction)
+	alignment := plane[0]*p.direction[0] + plane[1]*p.direction[1] + plane[2]*p.direction[2]
 	return alignment >= p.cosine || p.cosine == -1 ||
 		distance+p.reach*max(0, alignment*p.cosine+sineOf(alignment)*p.sine+p.margin) >= 0
 }
@@ -90,7 +103,7 @@ func (t *Table) bin(lights []spirv.LightWord, view scenes.View, margin float32) 
 		for word := first; word < end; word++ {
 			group := min(int(t.grid.LocalLights)-32*word, 32)
 			for i := range group {
-				proxies[i] = newProxy(&lights[word], i, view, margin)
+				proxies[i].set(&lights[word], i, &view.Position, margin)
 			}
 			for index := range slabs {
 				var mask uint32

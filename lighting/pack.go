@@ -28,7 +28,13 @@ func pack(light *scenes.Light, word *spirv.LightWord, bit int, fixture *spirv.Li
 		fixture.CookieScale = float32(1 / math.Tan(outer))
 	}
 	word.Spheres[bit] = light.Position.Vec4(inverseRangeSquared)
-	word.Colors[bit] = light.PeakIntensity().Vec4(coneScale)
+	word.Colors[bit][3] = coneScale
+	for channel, candela := range light.PeakIntensity() {
+		// An infinity would turn the zero of a light that misses into a NaN.
+		if candela > 0 {
+			word.Colors[bit][channel] = min(candela, 1e18)
+		}
+	}
 	word.Cones[bit] = direction.Vec4(coneOffset)
 }
 

@@ -81,12 +81,19 @@ func (s *Set) SetTime(seconds float64) {
 		return
 	}
 	s.seconds, s.movedSinceUpload = seconds, true
-	parallel.Runs(s.locals, 4096, func(first, end int) {
-		for id := first; id < end; id++ {
-			s.lights[id].Position = s.resting[id].PositionAt(seconds)
-			*(*mgl32.Vec3)(s.words[id/32].Spheres[id%32][:3]) = s.lights[id].Position
-		}
-	})
+	const worthSpreading = 16384
+	if s.locals < worthSpreading {
+		s.move(0, s.locals)
+	} else {
+		parallel.Runs(s.locals, worthSpreading/4, s.move)
+	}
+}
+
+func (s *Set) move(first, end int) {
+	for id := first; id < end; id++ {
+		s.lights[id].Position = s.resting[id].PositionAt(s.seconds)
+		copy(s.words[id/32].Spheres[id%32][:3], s.lights[id].Position[:])
+	}
 }
 
 // Shadow gives a light a word that the shaders' shadowOf understands.

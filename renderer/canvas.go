@@ -198,8 +198,9 @@ func (c *Canvas) prepare(step *Step) error {
 	if r.meshes == nil {
 		return nil
 	}
-	nearest, farthest := view.DepthRange(r.meshes.Bounds())
-	c.look.DepthRange = [2]float32{max(nearest, 0), farthest}
+	if c.config.Show == ShowDepth {
+		c.look.DepthRange[0], c.look.DepthRange[1] = r.clipped(step.Whole).SeenDepths(r.meshes.Receivers())
+	}
 	if c.atlas != nil {
 		if err := c.atlas.SetView(r.clipped(step.Whole), step.ShadowBudget); err != nil {
 			return err

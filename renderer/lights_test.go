@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/gpu"
 	"driftview/internal/gpu/gputest"
 	"driftview/internal/testkit"
 	"driftview/lighting"
@@ -243,4 +244,25 @@ func TestGlossyAndMetalSurfacesMatchTheReference(t *testing.T) {
 			expectLinear(t, picture, i%view.Width, i/view.Width, lighting.Reference(point, lights))
 		}
 	}
+}
+
+// A software driver takes another way through the compute shader, so this sends it the way of a GPU.
+func TestTheWalkOfAGPUGivesTheSameBytes(t *testing.T) {
+	scene, view := clutter(8, 300, 1), clutterCamera(1).View(80, 50)
+	want := draw(t, upload(t, scene), plainConfig(), view)
+	defer func(kind gpu.Kind) { device.Kind = kind }(device.Kind)
+	device.Kind = gpu.Discrete
+	expectSameBytes(t, "shared memory", drawInEveryMode(t, scene, plainConfig(), view), want)
+}
+
+func TestLightsWithSubgroupsOfFour(t *testing.T) {
+	gputest.RerunWithSubgroupsOfFour(t, "TestTheWalkOfAGPU|TestBrightnessFollows|TestOddPictureSizes")
+}
+
+func TestAnInfiniteIntensityStaysWithinItsRange(t *testing.T) {
+	light := pointLight(mgl32.Vec3{0, 0.5, 0}, math.MaxFloat32, 1)
+	light.Color = mgl32.Vec3{9, 9, 9}
+	picture := drawInEveryMode(t, floorScene(light), plainConfig(), plan(4, 16))
+	expectLinear(t, picture, 8, 8, grey(1))
+	expectLinear(t, picture, 12, 8, grey(0))
 }

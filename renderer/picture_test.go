@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"pgregory.net/rapid"
 
+	"driftview/internal/framegraph"
 	"driftview/internal/gpu/gputest"
 	"driftview/lighting"
 	"driftview/scenes"
@@ -173,5 +174,24 @@ func TestBadConfigsAndSizesAreRefused(t *testing.T) {
 	}
 	if _, err := r.NewCanvas(DefaultConfig(), device.MaxImageSize+1, 8); err == nil {
 		t.Error("a picture beyond the device is accepted")
+	}
+}
+
+func TestAFrameAllocatesNothing(t *testing.T) {
+	scene := clutter(9, 300, 1)
+	scene.Lights, scene.Splats = append(scene.Lights, lampsAt(mgl32.Vec3{1, 3, 2})["sun"]), []scenes.SplatObject{blob(up, 1, 0.1)}
+	scene.Lights[0].Orbit = scenes.Orbit{U: up, Rate: 1}
+	r, config := upload(t, scene), DefaultConfig()
+	config.ShadowSlots, config.SplatRaster = 2, splats.Tiles
+	canvas := gputest.Must(r.NewCanvas(config, 16, 16))
+	defer canvas.Close()
+	var frame float32
+	if allocations := testing.AllocsPerRun(7, func() {
+		frame++
+		r.SetTime(float64(frame))
+		view := facingOrigin(mgl32.Vec3{frame / 10, 3, 6}).View(16, 16)
+		gputest.Must(canvas.DrawStep(Step{View: view, Whole: view, Timing: framegraph.ByPass}))
+	}); allocations > 0 {
+		t.Errorf("a frame with a moving camera and a moving light allocates %g times", allocations)
 	}
 }

@@ -155,7 +155,7 @@ func (r *Renderer) clipped(view scenes.View) scenes.View {
 	extent := max(farthest, farthest-nearest, 1e-20)
 	if !view.Orthographic {
 		if view.Near <= 0 {
-			view.Near = 1e-5 * extent
+			view.Near = 1e-6 * extent
 		}
 		return view
 	}

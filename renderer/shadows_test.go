@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -129,10 +130,15 @@ func TestALightShinesOutOfItsOwnBulb(t *testing.T) {
 	expectFloor(t, draw(t, upload(t, scene), shadowConfig(), view), view, scene.Lights)
 }
 
+func facingDown(plane *scenes.Mesh) []uint32 {
+	slices.Reverse(plane.Indices)
+	return plane.Indices
+}
+
 // lampsOverLids is a grid of lights, each above a lid that hides the floor right below it.
 func lampsOverLids(side int) *scenes.Scene {
 	scene, lid, material := floorScene(), shapes.Plane(), matte(0.5)
-	lid.Indices = []uint32{lid.Indices[0], lid.Indices[2], lid.Indices[1], lid.Indices[3], lid.Indices[5], lid.Indices[4]}
+	lid.Indices = facingDown(lid)
 	for i := range side * side {
 		center := mgl32.Vec3{float32(i%side) - float32(side-1)/2, 0.4, float32(i/side) - float32(side-1)/2}
 		scene.Lights = append(scene.Lights, pointLight(center, 0.5+float32(i)/1000, 0.7))
@@ -179,4 +185,56 @@ func TestCachedShadowsEqualFreshOnes(t *testing.T) {
 		expectSameBytes(t, "the kept atlas", gputest.Must(canvas.Render(view)), draw(t, fresh, config, view))
 		fresh.Close()
 	}
+}
+
+func TestShadowsAreAsSharpOnAVastGroundUnderASkyDome(t *testing.T) {
+	ortho := facingOrigin(mgl32.Vec3{0.5, 2.5, 2})
+	ortho.OrthoHeight = 2.5
+	dome := unlit(mgl32.Vec4{0, 0, 1, 1})
+	dome.DoubleSided = true
+	for name, light := range lampsAt(mgl32.Vec3{2, 6, -1}) {
+		for _, camera := range []scenes.Camera{facingOrigin(mgl32.Vec3{0.5, 2.5, 2}), ortho} {
+			t.Run(name, func(t *testing.T) {
+				scene := sceneOf(sheet(matte(0.5), mgl32.Vec3{}, 4000), sheet(matte(0.5), mgl32.Vec3{1, 3, -0.5}, 0.8), place(shapes.Sphere(8), dome, mgl32.Vec3{}, 9000))
+				scene.Instances[1].Mesh.Indices, scene.Lights = facingDown(scene.Instances[1].Mesh), []scenes.Light{light}
+				view := camera.View(150, 100)
+				expectShadowOfSquare(t, draw(t, upload(t, scene), shadowConfig(), view), view, light, mgl64.Vec2{0.6, -0.9}, mgl64.Vec2{1.4, -0.1})
+			})
+		}
+	}
+}
+
+func TestALampJustBehindAWallStaysBehindIt(t *testing.T) {
+	scene := sceneOf(sheet(matte(0.5), mgl32.Vec3{}, 4000), scenes.Instance{Mesh: shapes.Box(), Material: matte(0.5), Transform: mgl32.Scale3D(0.02, 12, 20)})
+	scene.Lights = []scenes.Light{pointLight(mgl32.Vec3{0.06, 1, 0}, 50, 0)}
+	picture := draw(t, upload(t, scene), shadowConfig(), facingOrigin(mgl32.Vec3{-2, 1.5, 0}).View(60, 45))
+	for i := range 60 * 45 {
+		expectLinear(t, picture, i%60, i/60, grey(0))
+	}
+}
+
+func TestLightsThatShineOutOfViewTakeNoSlot(t *testing.T) {
+	scene := lampsOverLids(1)
+	for range 2 * shadows.DefaultSlots {
+		scene.Lights = append(scene.Lights, spotLight(mgl32.Vec3{3, 1, 0}, mgl32.Vec3{1, 0, 0}, 1e6, 30))
+	}
+	canvas := gputest.Must(upload(t, scene).NewCanvas(shadowConfig(), 3, 3))
+	defer canvas.Close()
+	expectLinear(t, gputest.Must(canvas.Render(plan(1, 3))), 1, 1, grey(0))
+	if without := canvas.LightsWithoutShadow(); without != 0 {
+		t.Errorf("%d lights are said to go without", without)
+	}
+}
+
+func TestABudgetSpreadsTheMapsOverFrames(t *testing.T) {
+	scene, view := lampsOverLids(3), plan(3, 9)
+	canvas := gputest.Must(upload(t, scene).NewCanvas(shadowConfig(), 9, 9))
+	defer canvas.Close()
+	for frame := 1; frame <= 5; frame++ {
+		gputest.Must(canvas.DrawStep(Step{View: view, Whole: view, ShadowBudget: 2}))
+		if canvas.ShadowsPending() != (frame < 5) {
+			t.Fatalf("after frame %d of 9 lights at 2 a frame, pending is %v", frame, canvas.ShadowsPending())
+		}
+	}
+	expectSameBytes(t, "the budget", gputest.Must(canvas.Render(view)), draw(t, upload(t, scene), shadowConfig(), view))
 }

@@ -21,8 +21,8 @@ type Camera struct {
 	// OrthoHeight, when above zero, makes the camera orthographic and is the
 	// height of what it sees.
 	OrthoHeight float32
-	// Aspect is the width over the height that the camera was made for, or zero.
-	Aspect float32
+	// FocusDistance is how far ahead the point lies that the camera was aimed at, or zero.
+	FocusDistance float32
 	// Near and Far clip meshes. Zero leaves the choice to the renderer.
 	Near, Far float32
 	// Intrinsics replaces YFov for a camera that a capture was trained with.

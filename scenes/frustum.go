@@ -61,12 +61,64 @@ func (f *Frustum) Touches(box Bounds) bool {
 	return true
 }
 
-// TouchesSphere reports whether any of a sphere may lie inside. The frustum must not have been scaled.
-func (f *Frustum) TouchesSphere(center *mgl32.Vec3, radius float32) bool {
-	for i := range f {
-		if plane := &f[i]; plane[0]*center[0]+plane[1]*center[1]+plane[2]*center[2]+plane[3] < -radius {
-			return false
+// clip cuts a segment down to its part inside.
+func (f *Frustum) clip(a, b mgl32.Vec3) (from, to mgl32.Vec3, inside bool) {
+	enter, leave := float32(0), float32(1)
+	for _, plane := range f {
+		start, end := plane.Dot(a.Vec4(1)), plane.Dot(b.Vec4(1))
+		switch {
+		case start < 0 && end < 0:
+			return a, b, false
+		case start < 0:
+			enter = max(enter, start/(start-end))
+		case end < 0:
+			leave = min(leave, start/(start-end))
 		}
 	}
-	return true
+	return a.Add(b.Sub(a).Mul(enter)), a.Add(b.Sub(a).Mul(leave)), enter <= leave
+}
+
+// Seen encloses the part of a box that lies in the view between two depths, as
+// offsets from the eye after a rotation. It is empty if there is none.
+func (v View) Seen(box Bounds, near, far float32, rotation mgl32.Mat3) Bounds {
+	box = Bounds{box.Min.Sub(v.Position), box.Max.Sub(v.Position)}
+	v.Position, v.Near, v.Far = mgl32.Vec3{}, near, far
+	viewCorners := Bounds{mgl32.Vec3{0, 0, near}, mgl32.Vec3{float32(v.Width), float32(v.Height), far}}.Corners()
+	for i, corner := range viewCorners {
+		viewCorners[i] = v.Unproject(corner.Elem())
+	}
+	var faces Frustum
+	for axis := range 3 {
+		faces[axis][axis], faces[axis][3] = 1, -box.Min[axis]
+		faces[axis+3][axis], faces[axis+3][3] = -1, box.Max[axis]
+	}
+
+	// Each corner of what two convex solids share is on an edge of one of them.
+	seen := EmptyBounds()
+	addEdges := func(corners [8]mgl32.Vec3, other Frustum) {
+		for i, corner := range corners {
+			for bit := 1; bit < len(corners); bit *= 2 {
+				if from, to, inside := other.clip(corner, corners[i|bit]); inside && i&bit == 0 {
+					seen = seen.Include(rotation.Mul3x1(from)).Include(rotation.Mul3x1(to))
+				}
+			}
+		}
+	}
+	addEdges(viewCorners, faces)
+	addEdges(box.Corners(), v.Frustum())
+	return seen
+}
+
+// SeenDepths is the range of depth in which the view sees the box. far is below near if it does not.
+func (v View) SeenDepths(box Bounds) (near, far float32) {
+	near, far = v.DepthRange(box)
+	slack := 1e-3 * (far - near + mgl32.Abs(far))
+	if near, far = max(near-slack, v.Near), far+slack; v.Far > 0 {
+		far = min(far, v.Far)
+	}
+	if far <= near {
+		return 1, 0
+	}
+	seen := v.Seen(box, near, far, v.Rotation)
+	return seen.Min.Z(), seen.Max.Z()
 }

@@ -31,3 +31,22 @@ type Instance struct {
 
 // Bounds encloses the placed mesh.
 func (i Instance) Bounds() Bounds { return i.Mesh.Bounds.Transformed(i.Transform) }
+
+// Backdrops tells, for each instance, whether it is a sky dome or the like: unlit,
+// and far around all that is lit.
+func Backdrops(instances []Instance) []bool {
+	lit := EmptyBounds()
+	for _, instance := range instances {
+		if !instance.Material.Unlit {
+			lit = lit.Union(instance.Bounds())
+		}
+	}
+	backdrops := make([]bool, len(instances))
+	for i, instance := range instances {
+		if instance.Material.Unlit && !lit.Empty() {
+			box := instance.Bounds()
+			backdrops[i] = box.Union(lit) == box && box.Radius() > 1.5*lit.Radius()
+		}
+	}
+	return backdrops
+}

@@ -75,7 +75,6 @@ func newCamera(name string, l lens, p pose) (scenes.Camera, error) {
 		Name:     name,
 		Position: narrow(p.position),
 		YFov:     float32(2 * math.Atan2(l.height/2, l.fy)),
-		Aspect:   float32(l.width / l.height),
 		Intrinsics: &scenes.Intrinsics{
 			Width: int(l.width), Height: int(l.height),
 			Fx: float32(l.fx), Fy: float32(l.fy), Cx: float32(l.cx), Cy: float32(l.cy),

@@ -37,7 +37,7 @@ func TestAPointLandsOnItsPixel(t *testing.T) {
 		if got := (mgl32.Vec2{view.Fx*p[0]/p[2] + view.Cx, view.Fy*p[1]/p[2] + view.Cy}); got != want {
 			t.Errorf("with %q: got pixel %v, want %v", extra, got, want)
 		}
-		if camera.Name != "a" || camera.YFov != math.Pi/2 || camera.Aspect != 2 || scene.Up != (mgl32.Vec3{0, -1, 0}) {
+		if camera.Name != "a" || camera.YFov != math.Pi/2 || scene.Up != (mgl32.Vec3{0, -1, 0}) {
 			t.Errorf("got camera %+v, up %v", camera, scene.Up)
 		}
 	}

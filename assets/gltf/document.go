@@ -87,8 +87,8 @@ type nodeJSON struct {
 
 type cameraJSON struct {
 	Name, Type   string
-	Perspective  struct{ AspectRatio, YFov, ZNear, ZFar float32 }
-	Orthographic struct{ XMag, YMag, ZNear, ZFar float32 }
+	Perspective  struct{ YFov, ZNear, ZFar float32 }
+	Orthographic struct{ YMag, ZNear, ZFar float32 }
 }
 
 type lightJSON struct {

@@ -251,14 +251,14 @@ func convertCamera(source *cameraJSON) (scenes.Camera, error) {
 		if lens.YFov <= 0 || lens.YFov >= math.Pi {
 			return camera, fmt.Errorf("yfov is %g, not between 0 and π radians", lens.YFov)
 		}
-		camera.YFov, camera.Aspect = lens.YFov, max(lens.AspectRatio, 0)
+		camera.YFov = lens.YFov
 		camera.Near, camera.Far = lens.ZNear, lens.ZFar
 	case "orthographic":
 		lens := source.Orthographic
 		if lens.YMag == 0 {
 			return camera, errors.New("ymag is zero or missing")
 		}
-		camera.OrthoHeight, camera.Aspect = 2*mgl32.Abs(lens.YMag), mgl32.Abs(lens.XMag/lens.YMag)
+		camera.OrthoHeight = 2 * mgl32.Abs(lens.YMag)
 		camera.Near, camera.Far = lens.ZNear, lens.ZFar
 	default:
 		return camera, fmt.Errorf("type %.20q is not perspective or orthographic", source.Type)

@@ -56,7 +56,7 @@ func TestScaleChangesNeitherViewNorRange(t *testing.T) {
 			t.Errorf("scale %g: light = %+v", scale, light)
 		}
 		if !near(camera.Forward, aim) || !near(camera.Up, mgl32.Vec3{0, 1, 0}) || camera != (scenes.Camera{
-			Position: place, Forward: camera.Forward, Up: camera.Up, YFov: 0.5, Aspect: 2, Near: 0.1, Far: 10,
+			Position: place, Forward: camera.Forward, Up: camera.Up, YFov: 0.5, Near: 0.1, Far: 10,
 		}) {
 			t.Errorf("scale %g: camera = %+v", scale, camera)
 		}
@@ -83,7 +83,7 @@ func TestOrthographicMagnitudesAreHalves(t *testing.T) {
 	m := newModel()
 	m.add("cameras", `{"type":"orthographic","orthographic":{"xmag":3,"ymag":2,"znear":0,"zfar":7}}`)
 	m.add("nodes", `{"camera":0}`)
-	if got := m.decode(t).Cameras[0]; got.OrthoHeight != 4 || got.Aspect != 1.5 || got.Far != 7 {
+	if got := m.decode(t).Cameras[0]; got.OrthoHeight != 4 || got.Far != 7 {
 		t.Errorf("camera = %+v", got)
 	}
 }

@@ -36,7 +36,7 @@ func renderCommand() *cobra.Command {
   driftview render model.glb -o model.png --camera-azimuth-angle 30 --no-background
   driftview render capture.ply --camera cameras.json --camera-index all -o 'view{n}.png'`,
 	}
-	cmd.Flags().StringVarP(&job.Output, "output", "o", "", "the `FILE` to write; {n} in it is the camera's index, or the frame's")
+	cmd.Flags().StringVarP(&job.Output, "output", "o", "", "the `FILE` to write, or - for stdout; {n} in it is the camera's index, or the frame's")
 	cmd.Flags().StringVar(&job.Graph, "graph", "", "also write the frame graph to this Graphviz `FILE`")
 	request := takeDrawingFlags(cmd, app.DefaultOptions())
 	cmd.RunE = func(_ *cobra.Command, inputs []string) error {

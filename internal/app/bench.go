@@ -87,7 +87,7 @@ func (j BenchJob) Run(out io.Writer) error {
 	return j.withStage(func(session *Session, stage *Stage) error {
 		result := benchResult{
 			Device: session.Device.Name, Driver: session.Device.Driver, Views: len(stage.Shots), Frames: j.Frames,
-			Width: stage.Shots[0].View.Width, Height: stage.Shots[0].View.Height, Samples: stage.Config.Samples, Passes: map[string]float64{},
+			Width: stage.Shots[0].View.Width, Height: stage.Shots[0].View.Height, Passes: map[string]float64{},
 		}
 		easel := stage.NewEasel(stage.Config)
 		defer easel.Close()
@@ -98,6 +98,7 @@ func (j BenchJob) Run(out io.Writer) error {
 			}
 		}
 		result.GPUBytes, result.LightingMode = session.Device.BytesInUse(), easel.canvas.LightingMode().String()
+		result.Samples = easel.canvas.Samples()
 		if j.JSON {
 			return PrintJSON(out, result)
 		}

@@ -105,7 +105,7 @@ func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subje
 	camera, focus := defaultCamera(subject), subject.Center()
 	if chosen != nil {
 		camera = *chosen
-		focus = camera.Position.Add(camera.Forward.Mul(max(camera.Forward.Dot(focus.Sub(camera.Position)), subject.Radius()/4)))
+		focus = camera.Position.Add(camera.Forward.Mul(focusDistance(camera, subject)))
 	}
 	if o.ViewAngle.Given {
 		camera.YFov, camera.Intrinsics = mgl32.DegToRad(o.ViewAngle.Value), nil
@@ -147,6 +147,16 @@ func (o *CameraOptions) adjust(chosen *scenes.Camera, fromFile mgl32.Mat4, subje
 		camera.OrthoHeight = 2 * halfHeight * focus.Sub(camera.Position).Len()
 	}
 	return camera, focus, nil
+}
+
+// focusDistance is the depth of the subject's centre, unless the camera names its own or looks away from it.
+func focusDistance(camera scenes.Camera, subject scenes.Bounds) float32 {
+	toCenter := subject.Center().Sub(camera.Position)
+	depth := camera.Forward.Dot(toCenter)
+	if depth <= toCenter.Len()/2 {
+		depth = max(depth, subject.Radius()/4)
+	}
+	return cmp.Or(camera.FocusDistance, depth)
 }
 
 // levelledUp is the world's up for a camera without roll, so that moving it keeps the horizon level.

@@ -7,6 +7,7 @@ import (
 	"image/draw"
 
 	"driftview/renderer"
+	"driftview/renderer/shadows"
 )
 
 // Easel draws a stage's shots with one config. It keeps a canvas for as long as their size stays the same.
@@ -51,9 +52,10 @@ func (e *Easel) Paint(shot Shot) (*image.NRGBA, error) {
 		return nil, err
 	}
 	if without := canvas.LightsWithoutShadow(); without > 0 {
-		e.stage.notes.SayOnce("shadow slots", fmt.Sprintf("lights in view without a shadow: %d (--shadow-slots is %d)", without, e.config.ShadowSlots))
+		e.stage.notes.SayOnce("shadow slots", fmt.Sprintf("lights in view without a shadow: %d (there is room for %d suns, and --shadow-slots is %d)",
+			without, shadows.MaxDirectional, e.config.ShadowSlots))
 	}
-	if err := drawLegend(picture, e.config); err != nil {
+	if err := drawLegend(picture, e.config, e.stage.notes); err != nil {
 		return nil, err
 	}
 	if shot.Area.Size() == shot.Size {

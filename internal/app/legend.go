@@ -34,10 +34,14 @@ const legendWidth, legendHeight = 24, 5
 
 // drawLegend puts the scale of a false-colour view into the bottom left corner,
 // unless it would cover much of the picture.
-func drawLegend(picture *image.NRGBA, config renderer.RendererConfig) error {
+func drawLegend(picture *image.NRGBA, config renderer.RendererConfig, notes *Notes) error {
 	stops, size := config.HeatScale(), picture.Rect.Size()
 	unit := max(min(size.X/80, size.Y/45), 10)
-	if stops == nil || size.X < (legendWidth+2)*unit || size.Y < 3*legendHeight*unit {
+	if stops == nil {
+		return nil
+	}
+	if size.X < (legendWidth+2)*unit || size.Y < 3*legendHeight*unit {
+		notes.Say("no room for the legend: %s, from %g in dark blue to %g in white", LegendTitle(config.Show), stops[0].Value, stops[len(stops)-1].Value)
 		return nil
 	}
 	typeface, err := opentype.Parse(goregular.TTF)

@@ -36,7 +36,7 @@ func CheckOutput(path string, inputs []string) error {
 	return nil
 }
 
-// WriteFile replaces a file with what write produces: whole, or not at all.
+// WriteFile replaces a file with what write produces: whole, or not at all. "-" is stdout.
 func WriteFile(path string, write func(io.Writer) error) error {
 	if err := writeFile(path, write); err != nil {
 		return outputError(path, err)
@@ -48,6 +48,9 @@ func writeFile(path string, write func(io.Writer) error) error {
 	buffered := func(file io.Writer) error {
 		buffer := bufio.NewWriter(file)
 		return errors.Join(write(buffer), buffer.Flush())
+	}
+	if path == "-" {
+		return buffered(os.Stdout)
 	}
 	// Renaming onto a device or a link would replace it rather than write to it.
 	if existing, err := os.Stat(path); err == nil && !existing.Mode().IsRegular() {

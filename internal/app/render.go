@@ -36,14 +36,35 @@ func (j RenderJob) Run() error {
 	if suffix := filepath.Ext(j.Output); suffix != "" && !strings.EqualFold(suffix, ".png") {
 		return Usagef("%s: the picture is a PNG, so its name should end in .png", j.Output)
 	}
-	for _, path := range []string{j.Output, j.Graph} {
-		if path != "" && !strings.Contains(path, indexMark) {
-			if err := CheckOutput(path, j.Inputs); err != nil {
-				return err
-			}
+	if j.Graph != "" && (filepath.Clean(j.Graph) == filepath.Clean(j.Output) || isSameFile(j.Graph, j.Output)) {
+		return Usagef("%s cannot be both the picture and the graph", j.Graph)
+	}
+	return j.withStage(func(session *Session, stage *Stage) error {
+		if err := j.checkOutputs(session, stage.Shots); err != nil {
+			return err
+		}
+		return j.paintAll(stage)
+	})
+}
+
+func (j RenderJob) pathOf(shot Shot) string {
+	return strings.ReplaceAll(j.Output, indexMark, strconv.Itoa(shot.Index))
+}
+
+func (j RenderJob) checkOutputs(session *Session, shots []Shot) error {
+	if len(shots) > 1 && !strings.Contains(j.Output, indexMark) {
+		return Usagef("%d pictures need %s in the output's name, as in view%s.png", len(shots), indexMark, indexMark)
+	}
+	read := append([]string{session.Options.Environment, session.Options.Camera.File}, session.Files...)
+	for _, shot := range shots {
+		if err := CheckOutput(j.pathOf(shot), read); err != nil {
+			return err
 		}
 	}
-	return j.withStage(func(_ *Session, stage *Stage) error { return j.paintAll(stage) })
+	if j.Graph == "" {
+		return nil
+	}
+	return CheckOutput(j.Graph, read)
 }
 
 // withStage runs work on the inputs as the options set them up.
@@ -62,9 +83,6 @@ func (r Request) withStage(work func(*Session, *Stage) error) (err error) {
 }
 
 func (j RenderJob) paintAll(stage *Stage) error {
-	if len(stage.Shots) > 1 && !strings.Contains(j.Output, indexMark) {
-		return Usagef("%d pictures need %s in the output's name, as in view%s.png", len(stage.Shots), indexMark, indexMark)
-	}
 	easel := stage.NewEasel(stage.Config)
 	defer easel.Close()
 	progress := NewProgress(len(stage.Shots), j.Notes.Out)
@@ -83,8 +101,7 @@ func (j RenderJob) paintAll(stage *Stage) error {
 		}
 		writers.Go(func() error {
 			defer progress.Add(1) //nolint:errcheck // a progress bar must not fail the job
-			path := strings.ReplaceAll(j.Output, indexMark, strconv.Itoa(shot.Index))
-			return WriteFile(path, func(w io.Writer) error { return pngenc.Encode(w, picture) })
+			return WriteFile(j.pathOf(shot), func(w io.Writer) error { return pngenc.Encode(w, picture) })
 		})
 	}
 	if err := writers.Wait(); err != nil || j.Graph == "" {

@@ -79,16 +79,10 @@ const framingSamples = 20000
 // subjectBounds encloses the meshes and the bulk of each splat cloud, leaving out far
 // floaters and sky domes.
 func subjectBounds(scene *scenes.Scene) scenes.Bounds {
-	lit := scenes.EmptyBounds()
-	for _, instance := range scene.Instances {
-		if !instance.Material.Unlit {
-			lit = lit.Union(instance.Bounds())
-		}
-	}
-	bounds := lit
-	for _, instance := range scene.Instances {
-		if box := instance.Bounds(); lit.Empty() || box.Union(lit) != box || box.Radius() < 1.5*lit.Radius() {
-			bounds = bounds.Union(box)
+	bounds := scenes.EmptyBounds()
+	for i, isBackdrop := range scenes.Backdrops(scene.Instances) {
+		if !isBackdrop {
+			bounds = bounds.Union(scene.Instances[i].Bounds())
 		}
 	}
 	for _, object := range scene.Splats {

@@ -44,17 +44,15 @@ type Adapter struct {
 	// LoopLimit, unless zero, is the number of iterations after which all loops
 	// of one invocation silently stop.
 	LoopLimit int
-	// WeakRaster marks devices whose fragment shaders are far slower than their
-	// compute shaders: data-centre cards.
-	WeakRaster bool
 	// HalfFloats says that shaders may compute in 16-bit floats. A software driver
 	// never does: it gains nothing, and lavapipe 22 crashes on them.
 	HalfFloats bool
 
-	handle      C.VkPhysicalDevice
-	properties  C.VkPhysicalDeviceProperties
-	memory      C.VkPhysicalDeviceMemoryProperties
-	queueFamily C.uint32_t
+	handle        C.VkPhysicalDevice
+	properties    C.VkPhysicalDeviceProperties
+	memory        C.VkPhysicalDeviceMemoryProperties
+	queueFamily   C.uint32_t
+	timestampBits int
 }
 
 // Adapters lists the devices, in Vulkan's order.
@@ -143,7 +141,6 @@ func describe(handle C.VkPhysicalDevice) Adapter {
 	adapter.Driver = C.GoString(&v12.driverName[0]) + " " + C.GoString(&v12.driverInfo[0])
 	adapter.SubgroupSize = int(v11.subgroupSize)
 	adapter.LoopLimit = loopLimit(adapter.Driver)
-	adapter.WeakRaster = hasWeakRaster(adapter.Name)
 	adapter.Lacks = adapter.findQueueAndFeatures(v11.subgroupSupportedOperations)
 	return adapter
 }
@@ -170,26 +167,20 @@ func loopLimit(driver string) int {
 	return 0
 }
 
-// hasWeakRaster goes by name, since no Vulkan property tells these cards from desktop ones.
-func hasWeakRaster(name string) bool {
-	return slices.ContainsFunc([]string{"H100", "H200", "H800", "H20", "GH200", "B200", "GB200"}, func(model string) bool {
-		return strings.Contains(name, " "+model)
-	})
-}
-
 // findQueueAndFeatures returns the first thing that the adapter lacks.
 func (adapter *Adapter) findQueueAndFeatures(subgroupOperations C.VkSubgroupFeatureFlags) string {
 	handle := adapter.handle
 	const graphicsAndCompute = C.VK_QUEUE_GRAPHICS_BIT | C.VK_QUEUE_COMPUTE_BIT
-	family := slices.IndexFunc(enumerate(func(count *C.uint32_t, items *C.VkQueueFamilyProperties) {
+	families := enumerate(func(count *C.uint32_t, items *C.VkQueueFamilyProperties) {
 		C.GetPhysicalDeviceQueueFamilyProperties(handle, count, items)
-	}), func(family C.VkQueueFamilyProperties) bool {
+	})
+	family := slices.IndexFunc(families, func(family C.VkQueueFamilyProperties) bool {
 		return family.queueFlags&graphicsAndCompute == graphicsAndCompute && family.timestampValidBits > 0
 	})
 	if family < 0 {
 		return "a graphics queue with timestamps"
 	}
-	adapter.queueFamily = C.uint32_t(family)
+	adapter.queueFamily, adapter.timestampBits = C.uint32_t(family), int(families[family].timestampValidBits)
 
 	if !slices.ContainsFunc(enumerate(func(count *C.uint32_t, items *C.VkExtensionProperties) {
 		C.EnumerateDeviceExtensionProperties(handle, nil, count, items)

@@ -205,7 +205,8 @@ func (cmd *Commands) pushDescriptors() {
 		panic(fmt.Sprintf("gpu: %s runs with only %b of %v bound", p.name, cmd.bound, p.names))
 	}
 	if cmd.rebound {
-		C.CmdPushDescriptorSetKHR(cmd.handle, p.bindPoint, p.layout, 0, C.uint32_t(len(p.names)), &cmd.scratch.writes[0])
+		writes := &cmd.scratch.writes[0] // cgo would copy the array to check it, if this stood in the call
+		C.CmdPushDescriptorSetKHR(cmd.handle, p.bindPoint, p.layout, 0, C.uint32_t(len(p.names)), writes)
 		cmd.rebound = false
 	}
 }

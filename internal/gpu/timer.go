@@ -45,7 +45,7 @@ func (t *Timer) Laps(laps []float64) ([]float64, error) {
 	err := check("vkGetQueryPoolResults", C.GetQueryPoolResults(t.device.device, t.pool, 0, C.uint32_t(t.taken),
 		C.size_t(8*t.taken), unsafe.Pointer(&t.ticks[0]), 8, C.VK_QUERY_RESULT_64_BIT|C.VK_QUERY_RESULT_WAIT_BIT))
 	// A counter may have as few as 36 bits, and wrap between two timestamps.
-	const validBits = 1<<36 - 1
+	validBits := ^uint64(0) >> (64 - t.device.timestampBits)
 	millisecondsPerTick := float64(t.device.properties.limits.timestampPeriod) / 1e6
 	for i := 1; i < t.taken; i++ {
 		laps = append(laps, float64((t.ticks[i]-t.ticks[i-1])&validBits)*millisecondsPerTick)

@@ -20,8 +20,8 @@ const (
 	ForColor Purpose = iota
 	// ForDepth binds only what cuts holes.
 	ForDepth
-	// ForShadow is ForDepth with both sides of every surface, but for the backs
-	// of glowing ones: those are the bulbs and shades that lights sit in.
+	// ForShadow is ForDepth without backdrops, and with both sides of every surface.
+	// Only a lamp shines through the backs of glowing ones: they are its bulb and shade.
 	ForShadow
 )
 
@@ -77,10 +77,10 @@ func (p *Painter) Draw(cmd *gpu.Commands, view scenes.View) {
 	}
 	frustum := view.Frustum()
 	for _, in := range p.instances {
-		if !frustum.Touches(in.bounds) {
+		if in.backdrop && p.purpose == ForShadow || !frustum.Touches(in.bounds) {
 			continue
 		}
-		cull := p.cullOf(in.material)
+		cull := p.cullOf(in.material, view.Orthographic)
 		if p.layer == Blended && cull == gpu.CullNone {
 			p.drawInstance(in, gpu.CullFront, &frustum)
 			cull = gpu.CullBack
@@ -90,10 +90,10 @@ func (p *Painter) Draw(cmd *gpu.Commands, view scenes.View) {
 	p.flush()
 }
 
-func (p *Painter) cullOf(m *material) gpu.Cull {
+func (p *Painter) cullOf(m *material, parallelRays bool) gpu.Cull {
 	bothSides := m.DoubleSided
 	if p.purpose == ForShadow {
-		bothSides = m.Emissive == mgl32.Vec3{} && !m.Unlit
+		bothSides = parallelRays || m.Emissive == mgl32.Vec3{} && !m.Unlit
 	}
 	if bothSides {
 		return gpu.CullNone

@@ -32,8 +32,8 @@ func (l Layer) String() string { return [...]string{"opaque", "masked", "blended
 type Set struct {
 	geometry geometry
 	// layers lists the instances in each layer.
-	layers [Blended + 1][]*instance
-	bounds scenes.Bounds
+	layers                     [Blended + 1][]*instance
+	bounds, receivers, casters scenes.Bounds
 }
 
 type instance struct {
@@ -43,11 +43,12 @@ type instance struct {
 	material *material
 	bounds   scenes.Bounds
 	mirrored bool
+	backdrop bool
 }
 
 // Upload copies the instances and all that they use to the device.
 func Upload(scope *gpu.Scope, sources []scenes.Instance) (*Set, error) {
-	s := &Set{bounds: scenes.EmptyBounds()}
+	s := &Set{}
 	var materials map[*scenes.Material]*material
 	var group errgroup.Group
 	group.Go(func() error { return s.geometry.upload(scope, sources) })
@@ -58,17 +59,17 @@ func Upload(scope *gpu.Scope, sources []scenes.Instance) (*Set, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	instances := make([]instance, len(sources))
+	instances, backdrops := make([]instance, len(sources)), scenes.Backdrops(sources)
 	for i, source := range sources {
 		instances[i] = instance{
 			Instance: source, index: i, mesh: s.geometry.meshes[source.Mesh], material: materials[source.Material],
-			bounds: source.Bounds(), mirrored: isMirrored(source),
+			bounds: source.Bounds(), mirrored: isMirrored(source), backdrop: backdrops[i],
 		}
-		s.bounds = s.bounds.Union(instances[i].bounds)
 		for _, layer := range layersOf(source.Material) {
 			s.layers[layer] = append(s.layers[layer], &instances[i])
 		}
 	}
+	s.measure(instances)
 	return s, nil
 }
 
@@ -94,9 +95,6 @@ func layersOf(material *scenes.Material) []Layer {
 		return []Layer{Blended}
 	}
 }
-
-// Bounds encloses every instance.
-func (s *Set) Bounds() scenes.Bounds { return s.bounds }
 
 // Has reports whether there is anything in the layer.
 func (s *Set) Has(layer Layer) bool { return len(s.layers[layer]) > 0 }

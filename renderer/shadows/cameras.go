@@ -1,12 +1,12 @@
 package shadows
 
 import (
-	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/gpuview"
+	"driftview/renderer/meshes"
 	"driftview/scenes"
 	"driftview/spirv"
 )
@@ -22,7 +22,7 @@ const (
 var cubeDirections = [spirv.ShadowCubeFaces]mgl32.Vec3{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}
 
 // newMap fits the camera's view within the tile's margin.
-func newMap(camera scenes.Camera, tile image.Rectangle) shadowMap {
+func newMap(camera scenes.Camera, tile tile) shadowMap {
 	view := camera.View(tile.Dx(), tile.Dy())
 	shrink := 1 - 2*spirv.ShadowMargin/float32(tile.Dx())
 	view.Fx, view.Fy = view.Fx*shrink, view.Fy*shrink
@@ -35,7 +35,8 @@ func appendLocalMaps(maps []shadowMap, light *scenes.Light, casters scenes.Bound
 	if light.Range > 0 {
 		reach = min(reach, light.Range)
 	}
-	camera.Near = min(max(light.Radius, 1e-4*reach), reach/2)
+	// The near planes of a cube's faces fit inside the emitter.
+	camera.Near = min(max(light.Radius/float32(math.Sqrt(3)), 1e-6*reach), reach/2)
 	up := mgl32.Vec3{0, 1, 0}
 	if light.Kind == scenes.SpotLight && light.OuterCone <= maxSpotAngle {
 		camera.YFov = 2 * max(light.OuterCone, 1e-3)
@@ -48,11 +49,25 @@ func appendLocalMaps(maps []shadowMap, light *scenes.Light, casters scenes.Bound
 	return maps
 }
 
-func appendCascades(maps []shadowMap, light *scenes.Light, view scenes.View, casters scenes.Bounds, l layout, row int) []shadowMap {
-	nearest, farthest := view.DepthRange(casters)
-	if nearest = max(nearest, view.Near); view.Far > 0 {
-		farthest = min(farthest, view.Far)
+// shadedRegion encloses the receivers that a caster can put in shadow.
+func shadedRegion(direction mgl32.Vec3, set *meshes.Set) scenes.Bounds {
+	receivers, casters := set.Receivers(), set.Casters()
+	if direction.Y() >= 0 || casters.Empty() {
+		return receivers // from below, the ground is a caster too
 	}
+	fall := direction.Mul((casters.Max.Y() - receivers.Min.Y()) / -direction.Y())
+	region := casters.Union(scenes.Bounds{Min: casters.Min.Add(fall), Max: casters.Max.Add(fall)})
+	for axis := range 3 {
+		region.Min[axis], region.Max[axis] = max(region.Min[axis], receivers.Min[axis]), min(region.Max[axis], receivers.Max[axis])
+	}
+	return region
+}
+
+func appendCascades(maps []shadowMap, light *scenes.Light, view scenes.View, set *meshes.Set, l layout, row int) []shadowMap {
+	region := shadedRegion(light.Direction, set)
+	slack := 0.001 * region.Radius()
+	region = region.Union(scenes.Around(region.Min, slack)).Union(scenes.Around(region.Max, slack))
+	nearest, farthest := view.SeenDepths(region)
 	if farthest < nearest {
 		return maps
 	}
@@ -63,33 +78,19 @@ func appendCascades(maps []shadowMap, light *scenes.Light, view scenes.View, cas
 
 	camera := scenes.Camera{}.Aimed(light.Direction, mgl32.Vec3{0, 1, 0})
 	toLight := camera.View(1, 1).Rotation
-	all := casters.Transformed(toLight.Mat4())
-	slack := 0.01 * all.Radius()
-	camera.Near, camera.Far = slack, all.Size().Z()+3*slack
-	for cascade := range count {
-		seen := frustumPart(view, nearest, end, toLight)
-		var center mgl32.Vec3
-		camera.OrthoHeight = 1e-6 * slack
-		for axis := range 2 {
-			low, high := max(seen.Min[axis], all.Min[axis]), min(seen.Max[axis], all.Max[axis])
-			center[axis], camera.OrthoHeight = (low+high)/2, max(camera.OrthoHeight, high-low)
+	fromEye := toLight.Mat4().Mul4(mgl32.Translate3D(view.Position.Mul(-1).Elem()))
+	all := region.Transformed(fromEye)
+	for range count {
+		if seen := view.Seen(region, nearest, end, toLight); !seen.Empty() {
+			center, size := seen.Center(), seen.Size()
+			center[2] = all.Min.Z() - 2*slack
+			camera.Position = view.Position.Add(toLight.Transpose().Mul3x1(center))
+			camera.OrthoHeight, camera.Near, camera.Far = max(size.X(), size.Y(), slack), slack, all.Size().Z()+3*slack
+			maps = append(maps, newMap(camera, l.cascade(row, maxCascades-count)))
 		}
-		center[2] = all.Min.Z() - 2*slack
-		camera.Position = toLight.Transpose().Mul3x1(center)
-		maps = append(maps, newMap(camera, l.cascade(row, cascade)))
-		nearest, end = end, end*cascadeRatio
+		nearest, end, count = end, end*cascadeRatio, count-1
 	}
 	return maps
-}
-
-// frustumPart encloses the view between two depths, after a rotation of the world.
-func frustumPart(view scenes.View, near, far float32, rotation mgl32.Mat3) scenes.Bounds {
-	part := scenes.EmptyBounds()
-	pixels := scenes.Bounds{Min: mgl32.Vec3{0, 0, near}, Max: mgl32.Vec3{float32(view.Width), float32(view.Height), far}}
-	for _, corner := range pixels.Corners() {
-		part = part.Include(rotation.Mul3x1(view.Unproject(corner.X(), corner.Y(), corner.Z())))
-	}
-	return part
 }
 
 func (m shadowMap) pack() spirv.ShadowView {

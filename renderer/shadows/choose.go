@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"driftview/scenes"
 )
 
@@ -18,10 +20,10 @@ func (a *Atlas) choose() {
 	lights, view := a.lights.Lights(), a.view
 	a.maps, a.owners, a.without = a.maps[:0], a.owners[:0], 0
 	for row, c := range a.best(view, true, a.layout.directionals) {
-		a.give(c.id, appendCascades(a.maps, &lights[c.id], view, a.meshes.Bounds(), a.layout, row))
+		a.give(c.id, appendCascades(a.maps, &lights[c.id], view, a.meshes, a.layout, row))
 	}
 	for slot, c := range a.best(view, false, a.layout.slots) {
-		a.give(c.id, appendLocalMaps(a.maps, &lights[c.id], a.meshes.Bounds(), a.layout, slot))
+		a.give(c.id, appendLocalMaps(a.maps, &lights[c.id], a.meshes.Receivers(), a.layout, slot))
 	}
 }
 
@@ -39,7 +41,9 @@ func (a *Atlas) give(id int, grown []shadowMap) {
 // best returns the limit most important directional or local lights, in the order
 // of their ids, so that a small change of view moves few of them to another slot.
 func (a *Atlas) best(view scenes.View, directional bool, limit int) []candidate {
-	lights, frustum, sceneRadius := a.lights.Lights(), view.Frustum(), a.meshes.Bounds().Radius()
+	atOrigin := view
+	atOrigin.Position = mgl32.Vec3{}
+	lights, frustum, sceneRadius := a.lights.Lights(), atOrigin.Frustum(), a.meshes.Receivers().Radius()
 	a.ranked = a.ranked[:0]
 	first, end := 0, a.lights.Locals()
 	if directional {
@@ -47,10 +51,10 @@ func (a *Atlas) best(view scenes.View, directional bool, limit int) []candidate 
 	}
 	for id := first; id < end; id++ {
 		light := &lights[id]
-		if light.NoShadow {
+		if light.NoShadow || !directional && !a.lights.Reaches(id, &view.Position, &frustum) {
 			continue
 		}
-		c := candidate{id, importance(light, &view, &frustum, sceneRadius)}
+		c := candidate{id, importance(light, &view, sceneRadius)}
 		if c.importance <= 0 {
 			continue
 		}
@@ -72,15 +76,13 @@ func (a *Atlas) best(view scenes.View, directional bool, limit int) []candidate 
 }
 
 // importance estimates the light that reaches the eye from what a light shines
-// on: its flux over the square of its distance. It is zero for a light out of view.
-func importance(light *scenes.Light, view *scenes.View, frustum *scenes.Frustum, sceneRadius float32) float32 {
+// on: its flux over the square of its distance.
+func importance(light *scenes.Light, view *scenes.View, sceneRadius float32) float32 {
 	flux := scenes.Luminance(light.PeakIntensity())
-	switch {
-	case light.Kind == scenes.DirectionalLight:
+	switch light.Kind {
+	case scenes.DirectionalLight:
 		return flux
-	case light.Range > 0 && !frustum.TouchesSphere(&light.Position, light.Range):
-		return 0
-	case light.Kind == scenes.SpotLight:
+	case scenes.SpotLight:
 		flux *= light.OuterCone * light.OuterCone / 4 // about the cone's share of the sphere
 	}
 	if view.Orthographic {

@@ -10,6 +10,8 @@ import (
 const (
 	maxCascades = 4
 	cascadeSize = 2048
+	// maxAtlasSize is what every desktop device allows.
+	maxAtlasSize = 16384
 
 	// A cube's faces are as large as slotBudget allows, between these sizes.
 	minFaceSize, maxFaceSize = 256, 1024
@@ -27,29 +29,40 @@ type layout struct {
 func newLayout(slots, directionals int) layout {
 	l := layout{slots: slots, directionals: directionals}
 	fitting := int(math.Sqrt(slotBudget/float64(6*max(slots, 1)))) / 64 * 64
-	l.faceSize = min(max(fitting, minFaceSize), maxFaceSize)
-	// Wider than square, which leaves room for the cascades within 16,384 pixels.
-	l.columns = max(int(math.Ceil(math.Sqrt(0.85*float64(slots)))), 1)
-	if directionals > 0 {
-		l.size.X = maxCascades * cascadeSize
+	// Only hundreds of slots beside several suns need faces below the least size.
+	for l.faceSize = min(max(fitting, minFaceSize), maxFaceSize); ; l.faceSize -= 64 {
+		rowsThatFit := (maxAtlasSize - directionals*cascadeSize) / (2 * l.faceSize)
+		l.columns = max(int(math.Ceil(math.Sqrt(float64(slots)*2/3))), gpu.DivCeil(slots, rowsThatFit), 1)
+		l.size.X = min(directionals, 1) * maxCascades * cascadeSize
 		l.columns = max(l.columns, l.size.X/(3*l.faceSize))
+		l.size.X = max(l.size.X, min(l.columns, slots)*3*l.faceSize, 1)
+		l.size.Y = max(directionals*cascadeSize+gpu.DivCeil(slots, l.columns)*2*l.faceSize, 1)
+		if l.size.X <= maxAtlasSize {
+			return l
+		}
 	}
-	l.size.X = max(l.size.X, min(l.columns, slots)*3*l.faceSize, 1)
-	l.size.Y = max(directionals*cascadeSize+gpu.DivCeil(slots, l.columns)*2*l.faceSize, 1)
-	return l
 }
 
-func square(corner image.Point, size int) image.Rectangle {
-	return image.Rectangle{Min: corner, Max: corner.Add(image.Pt(size, size))}
+// tile is a square of the atlas. A slot's spot has the index of its first face.
+type tile struct {
+	image.Rectangle
+	index int
 }
 
-func (l layout) cascade(light, cascade int) image.Rectangle {
-	return square(image.Pt(cascade, light).Mul(cascadeSize), cascadeSize)
+func square(corner image.Point, size, index int) tile {
+	return tile{image.Rectangle{Min: corner, Max: corner.Add(image.Pt(size, size))}, index}
 }
 
-func (l layout) face(slot, face int) image.Rectangle {
+func (l layout) cascade(light, cascade int) tile {
+	return square(image.Pt(cascade, light).Mul(cascadeSize), cascadeSize, light*maxCascades+cascade)
+}
+
+func (l layout) face(slot, face int) tile {
 	corner := image.Pt(slot%l.columns*3+face%3, slot/l.columns*2+face/3).Mul(l.faceSize)
-	return square(corner.Add(image.Pt(0, l.directionals*cascadeSize)), l.faceSize)
+	return square(corner.Add(image.Pt(0, l.directionals*cascadeSize)), l.faceSize, l.directionals*maxCascades+6*slot+face)
 }
 
-func (l layout) spot(slot int) image.Rectangle { return square(l.face(slot, 0).Min, 2*l.faceSize) }
+func (l layout) spot(slot int) tile {
+	first := l.face(slot, 0)
+	return square(first.Min, 2*l.faceSize, first.index)
+}

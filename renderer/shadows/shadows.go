@@ -12,7 +12,6 @@
 package shadows
 
 import (
-	"image"
 	"slices"
 
 	"driftview/internal/framegraph"
@@ -35,7 +34,7 @@ const (
 type shadowMap struct {
 	light int
 	view  scenes.View
-	tile  image.Rectangle
+	tile  tile
 }
 
 // Atlas is the shadow maps of a scene. Several frame graphs may share it.
@@ -55,7 +54,7 @@ type Atlas struct {
 	without int
 
 	// drawn is what each tile of the atlas holds, and stale what this frame draws.
-	drawn   map[image.Point]shadowMap
+	drawn   []shadowMap
 	stale   []shadowMap
 	pending bool
 	// turn is the owner that a tight budget serves first.
@@ -85,7 +84,7 @@ func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int)
 	if locals+directionals == 0 || !casters.Has(meshes.Opaque) && !casters.Has(meshes.Masked) {
 		return nil, nil
 	}
-	a := &Atlas{device: scope.Device(), meshes: casters, lights: lights, layout: newLayout(slots, directionals), drawn: map[image.Point]shadowMap{}}
+	a := &Atlas{device: scope.Device(), meshes: casters, lights: lights, layout: newLayout(slots, directionals)}
 	a.image, err = scope.NewBlankImage("shadow atlas", gpu.ImageDesc{
 		Format: gpu.Depth32, Width: a.layout.size.X, Height: a.layout.size.Y, Uses: gpu.Layouts(0).With(gpu.Target),
 	})
@@ -93,6 +92,7 @@ func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int)
 		return nil, err
 	}
 	maxViews := max(slots*spirv.ShadowCubeFaces+directionals*maxCascades, 1)
+	a.drawn = make([]shadowMap, maxViews)
 	a.uploaded, a.packed = make([]shadowMap, maxViews), make([]spirv.ShadowView, maxViews)
 	a.views, err = scope.NewBuffer("shadow views", maxViews*gpu.SizeOf[spirv.ShadowView](), gpu.OnDevice)
 	return a, err
@@ -127,7 +127,7 @@ func (a *Atlas) addPass(g *framegraph.Graph, atlas framegraph.Image, layer meshe
 	painter := a.meshes.Prepare(&pass, layer, meshes.ForShadow)
 	pass.Record = func(r framegraph.Recorder) {
 		for _, m := range a.stale {
-			r.SetViewport(m.tile)
+			r.SetViewport(m.tile.Rectangle)
 			if clears {
 				r.ClearDepth()
 			}
@@ -167,8 +167,8 @@ func (a *Atlas) SetView(view scenes.View, budget int) error {
 	for _, owner := range a.owners {
 		usable := true
 		for i := owner.first; i < owner.end; i++ {
-			held, found := a.drawn[a.maps[i].tile.Min]
-			if usable = usable && found && held.light == a.maps[i].light; usable && held != a.uploaded[i] {
+			held := a.drawn[a.maps[i].tile.index]
+			if usable = usable && held.tile == a.maps[i].tile && held.light == a.maps[i].light; usable && held != a.uploaded[i] {
 				a.uploaded[i], a.packed[i], changed = held, held.pack(), true
 			}
 		}
@@ -186,23 +186,23 @@ func (a *Atlas) SetView(view scenes.View, budget int) error {
 // Pending reports whether the last frame's budget left maps to draw.
 func (a *Atlas) Pending() bool { return a.pending }
 
-func (a *Atlas) isStale(m shadowMap) bool { return a.drawn[m.tile.Min] != m }
+func (a *Atlas) isStale(m shadowMap) bool { return a.drawn[m.tile.index] != m }
 
 func (a *Atlas) refresh(maps []shadowMap) {
 	for _, m := range maps {
 		if a.isStale(m) {
 			a.forget(m.tile)
-			a.drawn[m.tile.Min] = m
+			a.drawn[m.tile.index] = m
 			a.stale = append(a.stale, m)
 		}
 	}
 }
 
 // forget drops the maps that drawing a tile overwrites: a spot's map covers four faces of a cube.
-func (a *Atlas) forget(tile image.Rectangle) {
-	for corner, m := range a.drawn {
-		if m.tile.Overlaps(tile) {
-			delete(a.drawn, corner)
+func (a *Atlas) forget(overwritten tile) {
+	for i := max(overwritten.index-spirv.ShadowCubeFaces, 0); i < min(overwritten.index+spirv.ShadowCubeFaces, len(a.drawn)); i++ {
+		if a.drawn[i].tile.Overlaps(overwritten.Rectangle) {
+			a.drawn[i] = shadowMap{}
 		}
 	}
 }

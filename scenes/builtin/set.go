@@ -65,7 +65,7 @@ func (s *set) scene() *scenes.Scene {
 }
 
 func camera(name string, position, target vec, degrees float32) scenes.Camera {
-	lens := scenes.Camera{Name: name, Position: position, YFov: mgl32.DegToRad(degrees), Aspect: 16.0 / 9, Near: 0.5}
+	lens := scenes.Camera{Name: name, Position: position, YFov: mgl32.DegToRad(degrees), Near: 0.5}
 	return lens.Aimed(target.Sub(position), up)
 }
 

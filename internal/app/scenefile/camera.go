@@ -28,5 +28,8 @@ func readCamera(t *table) scenes.Camera {
 	if forward.Len() < tiny {
 		t.failf("target", "missing; a camera at the origin needs a target or a direction")
 	}
+	if t.get("target") != nil {
+		camera.FocusDistance = t.vector("target").Sub(camera.Position).Len()
+	}
 	return camera.Aimed(forward, t.direction("up", mgl32.Vec3{0, 1, 0}))
 }

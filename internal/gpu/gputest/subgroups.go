@@ -23,7 +23,8 @@ func RerunWithSubgroupsOfFour(t *testing.T, pattern string) {
 		return
 	}
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run", pattern+"|^"+t.Name()+"$")
-	child.Env = append(os.Environ(), variable+"="+width)
+	// Mesa's disk cache does not keep the widths apart.
+	child.Env = append(os.Environ(), variable+"="+width, "MESA_SHADER_CACHE_DISABLE=true")
 	if output, err := child.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

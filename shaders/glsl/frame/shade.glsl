@@ -50,6 +50,15 @@ vec3 environmentLight(Receiver r, float roughness) {
     return (single * specular + (multiple + r.diffuse * max(1.0 - single - multiple, 0.0)) * diffuse) * look.environmentScale;
 }
 
+// From 1 at the nearest depth to 0 at the farthest, by ratios where there is perspective.
+float nearness(float z) {
+    vec3 depths = vec3(look.depthRange, z);
+    if (camera.orthographic == 0) {
+        depths = log2(max(depths, 1e-3 * depths.y));
+    }
+    return clamp((depths.y - depths.z) / max(depths.y - depths.x, 1e-20), 0.0, 1.0);
+}
+
 vec3 debugColor(Site site, Surface s, vec3 direct) {
     float relief = 0.6 + 0.4 * site.receiver.facing;
     switch (Show) {
@@ -64,7 +73,7 @@ vec3 debugColor(Site site, Surface s, vec3 direct) {
     case ShowAlbedo:
         return s.baseColor;
     case ShowDepth:
-        return decodeSRGB(vec3(clamp((look.depthRange.y - site.z) / (look.depthRange.y - look.depthRange.x), 0.0, 1.0)));
+        return decodeSRGB(vec3(nearness(site.z)));
     default:
         return falseColor(luminance(direct));
     }

@@ -64,10 +64,16 @@ float litShare(vec2 corner, vec3 at, vec2 slope, vec2 weightsX, vec2 weightsY) {
 float shadowOf(uint shadow, Receiver r, vec3 fromLight) {
     ShadowView view = shadowViews[chooseShadowView(shadow, r.position, fromLight)];
     precise vec3 point = r.position - view.origin;
-    precise float texel = view.texelSize * (preciseDot(view.w.xyz, point) + view.w.w);
+    // Far from the origin the position itself is coarser than a texel.
+    precise float rounding = 1.5e-7 * preciseDot(abs(r.position), vec3(1));
+    precise float texel = view.texelSize * (preciseDot(view.w.xyz, point) + view.w.w) + rounding;
     precise vec3 toLight = fromLight * -inversesqrt(preciseDot(fromLight, fromLight));
     precise vec3 lifted = point + (r.faceNormal + toLight * 0.5) * texel;
     vec4 at = projectToAtlas(view, lifted);
+    // The cascades cover all that a caster can shade.
+    if (view.w.w != 0.0 && (at.z < 0.0 || at.xy != clamp(at.xy, view.area.xy, view.area.zw))) {
+        return 1.0;
+    }
     vec2 slope = depthSlope(view, at, r.faceNormal);
 
     at.xy = clamp(at.xy, view.area.xy, view.area.zw);
