@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"driftview/internal/gpu"
 	"driftview/internal/parallel"
 	"driftview/scenes"
