@@ -86,6 +86,16 @@ func TestExtremeSplatsAreDrawn(t *testing.T) {
 	})
 }
 
+func TestFarFloaterChangesNothing(t *testing.T) {
+	splats := scatter(9, 300, 0.3)
+	withFloater := object(0, append(splats, ball(mgl32.Vec3{1e9, 0, 1e9}, 1, 1, 1))...)
+	eachRaster(t, func(t *testing.T, scope *gpu.Scope, config Config) {
+		for _, view := range []scenes.View{frontView(64, 48), orthographic(frontView(64, 48))} {
+			expectAlike(t, config, view, draw(t, scope, config, view, withFloater), Reference([]scenes.SplatObject{object(0, splats...)}, view, 0))
+		}
+	})
+}
+
 func TestNothingToDrawLeavesThePictureClear(t *testing.T) {
 	eachRaster(t, func(t *testing.T, scope *gpu.Scope, config Config) {
 		for _, objects := range [][]scenes.SplatObject{nil, {object(0)}, {object(0, ball(mgl32.Vec3{0, 0, -9}, 1, 1, 1))}} {

@@ -57,6 +57,7 @@ func (t *tiles) allocate(scope *gpu.Scope, slots int) error {
 	t.capacity, t.budget = 2*slots+spareEntries, 4*slots+spareEntries
 	t.batchLength, t.batches, t.maxLength = gpuBatchLength, 1, maxSplats
 	if limit := scope.Device().LoopLimit; limit > 0 {
+		// An entry costs the blend at most two iterations, and the sort under a tenth of one.
 		t.batchLength, t.maxLength = limit/16*4, limit*8
 		t.batches = min(slots/t.batchLength+1, 4) // an idle batch costs far less than drawing again
 	}
@@ -71,8 +72,8 @@ func (t *tiles) allocate(scope *gpu.Scope, slots int) error {
 // fit adapts the room to a frame's needs, and reports whether it has changed.
 func (t *tiles) fit(needs spirv.SplatNeeds) bool {
 	entries, longest := int(needs.Entries), int(needs.LongestList)
-	// Halving a bin's sides multiplies the entries by four at most.
 	if needs.LackedRoom == 0 {
+		// Halving a bin's sides multiplies the entries by four at most.
 		refines := t.coarsening > 0 && entries > 0 && 8*entries < t.capacity
 		if refines {
 			t.coarsening--
@@ -135,10 +136,7 @@ func (f *frame) addTiles() {
 	})
 	add(framegraph.Compute{
 		Name: "schedule bins", Shader: "splats/schedule.comp", Groups: framegraph.Groups{1},
-		Bind: framegraph.Bindings{
-			"Taken": taken, "Lists": lists, "Schedule": schedule, "Launches": launches,
-			"Needs": f.needs,
-		},
+		Bind: framegraph.Bindings{"Taken": taken, "Lists": lists, "Schedule": schedule, "Launches": launches, "Needs": f.needs},
 	})
 	add(framegraph.Compute{
 		Name: "scatter splats", Shader: "splats/scatter.comp", Push: make([]byte, 4),

@@ -63,7 +63,7 @@ func (e extent) nearCull(view scenes.View) float32 {
 func (e extent) depths(view scenes.View) spirv.SplatDepths {
 	d := spirv.SplatDepths{NearCull: e.nearCull(view)}
 	if view.Orthographic {
-		d.KeyOffset = e.bounds.Radius() - d.NearCull
+		d.KeyOffset = e.subjectRadius - d.NearCull
 	}
 	nearest, farthest := view.DepthRange(e.bounds)
 	nearest, farthest = max(nearest, d.NearCull)+d.KeyOffset, max(farthest, d.NearCull)+d.KeyOffset

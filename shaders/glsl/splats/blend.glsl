@@ -16,12 +16,15 @@ layout(constant_id = 2) const bool Wide = false;
 #include "splats/work.glsl"
 
 layout(push_constant) uniform Push { uint firstOfBatch; };
-layout(std430) restrict readonly buffer Schedule { Job schedule[]; };
+layout(std430) restrict readonly buffer Schedule { uvec4 schedule[]; };
+
+// In one load. Read field by field, a job makes the whole pass 5% slower on an H200.
+Job jobAt(uint index) {
+    uvec4 words = schedule[index];
+    return Job(words.xy, words.z, words.w);
+}
 
 const uint Threads = gl_WorkGroupSize.x;
-// A splat is passed over where it would add about this much at most, and has also
-// fallen to a quarter of its opacity. Without the second, faint fog would vanish.
-const float Negligible = 0.004, LogTail = 2.0;
 
 // The splats of one round, as halves: see keep.
 shared uvec4 kept[Threads], keptBlues[Threads / 4];
@@ -80,7 +83,7 @@ struct Opening {
     // more. Bit 24 + n says that more than 2^−(n+1) of the light gets through somewhere.
     uint bits;
     vec2 low, high; // from the middle
-    float faintest; // log2 of the alpha that is negligible
+    float halvings; // of the light, at the least
 };
 
 uint rowsPerBit() { return max(gl_SubgroupSize / 32, 1); }
@@ -102,7 +105,7 @@ Opening openingOf(uint bits) {
     uvec2 lines = uvec2(bits & 0xffff, (bits >> 16) & 0xff);
     vec2 perBit = vec2(1, rowsPerBit());
     return Opening(bits, vec2(findLSB(lines)) * perBit - middle(), vec2(findMSB(lines)) * perBit + (perBit - 1.0 - middle()),
-                   log2(Negligible) + 0.5 + float(findLSB(bits >> 24)));
+                   float(findLSB(bits >> 24)));
 }
 
 // The least u² + v² over a box of offsets from the splat's centre: it lies at the
@@ -137,37 +140,35 @@ bool blendList(Queue queue, vec2 origin) {
         Projected p = unpack(record);
         vec2 away = origin - p.center;
         float fall = leastOver(p, away + opening.low, away + opening.high);
-        float faintest = max(MinLogAlpha, min(opening.faintest, p.logOpacity - LogTail));
+        bool shows = fall <= reachOf(p.logOpacity, opening.halvings);
         // Testing z keeps its register from being reused, which would wait for the load.
-        keptCount = keep(all(bvec3(p.logOpacity - fall >= faintest, gl_SubgroupInvocationID < taken, p.z < Farthest)), record, away);
+        keptCount = keep(all(bvec3(shows, gl_SubgroupInvocationID < taken, p.z < Farthest)), record, away);
         if (HasMeshes) {
             reachedZ = subgroupBroadcastFirst(p.z);
         }
     }
 }
 
-// A row of workgroups past the busy bins clears as many empty ones.
-void clearBin(uint busyBins) {
-    uint bin = busyBins + (gl_WorkGroupID.y - busyBins) * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    if (bin >= tables.bins) {
+// The empty bins are last in the schedule, and each falls to one workgroup. That
+// hides their writes behind the arithmetic of the others.
+void clearEmptyBin() {
+    uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    Job job = jobAt(tables.bins - 1 - min(group, tables.bins - 1));
+    if (group >= tables.bins || job.count > 0) {
         return;
     }
-    for (uint i = threadIndex(); i < 1u << (tables.binShift.x + tables.binShift.y); i += Threads) {
-        ivec2 pixel = ivec2(schedule[bin].corner + uvec2(i & ((1u << tables.binShift.x) - 1), i >> tables.binShift.x));
-        if (inPicture(pixel)) {
-            imageStore(picture, pixel, vec4(0));
+    // Squarish patches fill whole sectors of a tiled image.
+    const uvec2 Patch = uvec2(8, Threads / 8);
+    uvec2 first = job.corner + uvec2(threadIndex() % Patch.x, threadIndex() / Patch.x);
+    uvec2 end = min(job.corner + (uvec2(1) << tables.binShift), uvec2(camera.size));
+    for (uint y = first.y; y < end.y; y += Patch.y) {
+        for (uint x = first.x; x < end.x; x += Patch.x) {
+            imageStore(picture, ivec2(x, y), vec4(0));
         }
     }
 }
 
-void main() {
-    Job job = schedule[gl_WorkGroupID.y];
-    if (job.count <= firstOfBatch) {
-        if (!Resumes) {
-            clearBin(job.first);
-        }
-        return;
-    }
+void blendColumn(Job job) {
     uint acrossShift = tables.binShift.y - findMSB(SplatTileSize), lane = gl_SubgroupInvocationID;
     uvec2 column = uvec2(gl_WorkGroupID.x & ((1u << acrossShift) - 1), gl_WorkGroupID.x >> acrossShift);
     uvec2 corner = column * uvec2(Wide ? 2 * SplatTileSize : SplatTileSize, SplatBinSize) + uvec2(0, gl_SubgroupID * gl_SubgroupSize / Apart);
@@ -185,5 +186,15 @@ void main() {
     storePixels(left, pixel, cutShort);
     if (Wide) {
         storePixels(right, rightPixel, cutShort);
+    }
+}
+
+void main() {
+    Job job = jobAt(gl_WorkGroupID.y);
+    if (job.count > firstOfBatch) {
+        blendColumn(job);
+    }
+    if (!Resumes) {
+        clearEmptyBin();
     }
 }

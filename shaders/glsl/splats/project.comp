@@ -48,7 +48,7 @@ Projected project(Splat splat, out vec2 deviation) {
 }
 
 Footprint footprintOf(Projected p, vec2 deviation) {
-    float reach = p.logOpacity - MinLogAlpha;
+    float reach = reachOf(p.logOpacity, 0.0);
     vec2 halfSize = sqrt(reach) / PerDeviation * deviation;
     vec2 first = max(ceil(p.center - 0.5 - halfSize), 0.0), last = min(floor(p.center - 0.5 + halfSize), camera.size - 1.0);
     bool finite = dot(abs(p.center) + halfSize, vec2(1)) < 1e18;

@@ -19,10 +19,8 @@ struct Queue {
 
 // Quarter is the part of the bin that the thread's pixels are in.
 Queue openQueue(uint first, uint length, uvec2 quarter) {
-    uint rows = 1u << quarter.y, columns = tables.maskBits > 4 ? 16u << quarter.x : rows;
-    if (gl_SubgroupSize > 32) {
-        rows = subgroupOr(rows);
-    }
+    uint rows = gl_SubgroupSize > 32 ? subgroupOr(1u << quarter.y) : 1u << quarter.y;
+    uint columns = tables.maskBits > 4 ? 16u << quarter.x : rows;
     return Queue(first / 4, (first + length + 3) / 4, rows, columns, 0, 0);
 }
 

@@ -8,9 +8,10 @@
 #include "splats/tables.glsl"
 #include "splats/work.glsl"
 
-// Short runs keep shared memory small: an H100 has 48 KiB of it for each
-// multiprocessor under Vulkan.
-const uint Threads = 256, PerThread = 4, MaxRun = Threads * PerThread;
+const uint Threads = 256, PerThread = 4;
+// Under Vulkan an H200's multiprocessor has only 48 KiB of shared memory, which
+// bounds the workgroups that sort at once. This length lets six in.
+const uint MaxRun = 984;
 // How far a cut may move back.
 const uint Slack = MaxRun - SplatRunLength;
 
@@ -18,7 +19,9 @@ layout(local_size_x = Threads) in;
 
 #include "sort/group.glsl"
 
-shared uint held[2 * MaxRun], coarse[Threads];
+// Holds a run's keys and then its indices. At other times its end is a coarse histogram.
+shared uint held[2 * MaxRun];
+#define COARSE(bucket) held[2 * MaxRun - Threads + (bucket)]
 shared uint least, greatest, gathered;
 shared uvec2 chosen;
 
@@ -37,7 +40,7 @@ const uvec2 EmptyRange = uvec2(~0u, 0);
 
 // The least and greatest of all threads' ranges. Also clears the coarse histogram.
 uvec2 sharedRange(uvec2 own) {
-    coarse[threadIndex()] = 0;
+    COARSE(threadIndex()) = 0;
     if (threadIndex() == 0) {
         least = EmptyRange.x;
         greatest = EmptyRange.y;
@@ -76,12 +79,12 @@ Border settle(Cut cut) {
         for (uint i = cut.cellStart + thread; i < cut.cellEnd; i += Threads) {
             uint64_t entry = entryAt(i), bucket = (entry - border.entry) >> shift;
             if (entry >= border.entry && bucket < Threads) {
-                atomicAdd(coarse[uint(bucket)], 1);
+                atomicAdd(COARSE(uint(bucket)), 1);
             }
         }
         barrier();
-        uint count = coarse[thread], place = border.place + sumBefore(count);
-        coarse[thread] = 0;
+        uint count = COARSE(thread), place = border.place + sumBefore(count);
+        COARSE(thread) = 0;
         if (cut.place - place < count) {
             chosen = uvec2(place, thread);
         }

@@ -55,17 +55,16 @@ void main() {
 
     float entries = float(coarseEntries) * Coarse;
     bool wrapped = entries > 4e9, fits = !wrapped && entriesTaken <= tables.capacity && longest <= tables.maxLength;
-    uint busy = fits ? tables.bins - empty : 0;
     for (uint bin = thread; bin < tables.bins; bin += Classes) {
         uvec2 list = lists[bin], corner = uvec2(bin % tables.binColumns, bin / tables.binColumns) << tables.binShift;
-        schedule[atomicAdd(classPlaces[classOf(list.y)], 1)] = fits && list.y > 0 ? Job(corner, list.x, list.y) : Job(corner, busy, 0);
+        schedule[atomicAdd(classPlaces[classOf(list.y)], 1)] = Job(corner, list.x, fits ? list.y : 0);
     }
     barrier();
     if (thread == 0) {
-        uint runs = fits ? runsTaken : 0, across = tables.blendGroupsPerBin;
+        uint runs = fits ? runsTaken : 0, busy = fits ? tables.bins - empty : 0, across = tables.blendGroupsPerBin;
         launches.sortGroups = uvec3(min(runs, MaxGroupsAcross), runs / MaxGroupsAcross + 1, 1);
         launches.runs = runs;
-        launches.blendGroups = uvec3(across, busy + (tables.bins - busy + across - 1) / across, 1);
+        launches.blendGroups = uvec3(across, max(busy, (tables.bins - busy + across - 1) / across), 1);
         needs = SplatNeeds(wrapped ? entries : float(entriesTaken), longest, uint(!fits), 0);
         entriesTaken = runsTaken = 0;
     }

@@ -27,7 +27,7 @@ uvec2 rangeOf(uvec4 words) {
     return sharedRange(uvec2(min(min(words.x, words.y), min(words.z, words.w)), max(max(words.x, words.y), max(words.z, words.w))));
 }
 
-// Counts the entries of each bucket in the first half of held.
+// Counts the entries of each bucket at the start of held.
 void estimateRanks() {
     [[unroll]] for (uint i = 0; i < PerThread; i++) {
         held[i * Threads + thread] = 0;
@@ -41,13 +41,13 @@ void estimateRanks() {
     }
     // Stretched over 32 bits, a spot's top 8 are its coarse bucket.
     spots = (spots - range.x) * (~0u / (range.y - range.x + 1));
-    FOR_OWN(i) atomicAdd(coarse[spots[i] >> 24], 1);
+    FOR_OWN(i) atomicAdd(COARSE(spots[i] >> 24), 1);
     barrier();
-    uint size = coarse[thread];
-    coarse[thread] = spanOf(sumBefore(size), size);
+    uint size = COARSE(thread);
+    COARSE(thread) = spanOf(sumBefore(size), size);
     barrier();
     FOR_OWN(i) {
-        uint span = coarse[spots[i] >> 24];
+        uint span = COARSE(spots[i] >> 24);
         buckets[i] = startOf(span) + (((spots[i] >> 8) & 0xffff) * sizeOf(span) >> 16);
         slots[i] = atomicAdd(held[buckets[i]], 1);
     }

@@ -45,6 +45,14 @@ Projected unpack(Record r) {
     return Projected(shape.xy, shape.zw, uintBitsToFloat(r.rest.x), uintBitsToFloat(r.rest.y), look.rgb, look.a);
 }
 
+// The u² + v² beyond which a splat need not be blended, behind others that have
+// halved the light so many times. Past it the splat adds next to nothing, and is
+// also down to its tail. Without the second condition, faint fog would vanish.
+float reachOf(float logOpacity, float halvings) {
+    const float Negligible = 0.0057, LogTail = 2.0;
+    return min(logOpacity - MinLogAlpha, max(logOpacity - log2(Negligible) - halvings, LogTail));
+}
+
 Record recordOf(uint splat) {
     Quartets record = Quartets(tables.projected + uint64_t(splat) * SplatRecordSize);
     return Record(record.at[0], record.at[1]);

@@ -12,7 +12,7 @@ struct Cut {
 // A Job is a bin to blend.
 struct Job {
     uvec2 corner;
-    uint first; // entry of its list or, if that is empty, the number of bins whose lists are not
+    uint first; // entry of its list
     uint count;
 };
 
