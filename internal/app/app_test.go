@@ -143,3 +143,38 @@ func TestAPathPassesThroughEveryCameraWithoutJumps(t *testing.T) {
 		}
 	}
 }
+
+func TestSettingsReadBackAsTheyAreWritten(t *testing.T) {
+	want := DefaultOptions()
+	for key, value := range map[string]string{
+		"resolution": "3,4", "viewport": "1,2,3,4", "exposure": "0.1", "background": "#0a0B0c", "no_background": "true", "show": "depth",
+		"camera_index": "none", "camera_position": "1e-7,0.3,-12345.678", "shadows": "off", "up": "-z", "crop": "1,2,3,-1,-2,-3",
+		"light_frame": "1,2,3,0,0,1,0.25", "set_lights": "3.weight=0.5;0.color=1,0,0", "animation_time": "0.1", "env": "a b.hdr",
+	} {
+		if err := want.Set(key, value); err != nil {
+			t.Fatal(key, err)
+		}
+	}
+	got := DefaultOptions()
+	for _, setting := range want.Differences(got) {
+		if err := got.Set(setting.Flag, setting.Value); err != nil {
+			t.Fatal(setting, err)
+		}
+	}
+	if got != want {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestLightEdits(t *testing.T) {
+	lights := []scenes.Light{{Intensity: 1}, {Intensity: 2}}
+	edits := LightEdits("").With(1, "intensity", []float32{5}).With(0, "weight", []float32{0.25}).With(1, "intensity", []float32{7})
+	if err := edits.apply(lights); err != nil || lights[0].Fade != 0.75 || lights[1].Intensity != 7 || edits.Below(1) != "0.weight=0.25" {
+		t.Errorf("%q gives %+v (%v)", edits, lights, err)
+	}
+	for _, bad := range []LightEdits{"2.range=1", "x.range=1", "0.size=1", "0.color=1,2", "0.weight=2"} {
+		if bad.apply(lights) == nil {
+			t.Errorf("%q is accepted", bad)
+		}
+	}
+}

@@ -121,13 +121,18 @@ func (s *Stage) light(o *Options) (err error) {
 	return nil
 }
 
+// Meters tells whether the options leave the exposure to the meter.
+func (s *Stage) Meters(o *Options) bool {
+	return math.IsNaN(float64(o.Exposure.Value)) || !o.Exposure.Given && len(s.Scene.Lights) > 0
+}
+
 // Configure sets the time and the config from the options, and meters what they leave open.
 func (s *Stage) Configure(o *Options) (err error) {
 	s.Renderer.SetTime(o.Time)
 	s.Config = o.Config
 	view := s.Shots[0].View
 	s.Config.Exposure, s.Config.MaxLux = o.Exposure.Value, o.MaxLux.Or(s.Config.MaxLux)
-	if math.IsNaN(float64(o.Exposure.Value)) || !o.Exposure.Given && len(s.Scene.Lights) > 0 {
+	if s.Meters(o) {
 		s.Config.Exposure = 0
 		if s.Config.Exposure, err = s.Renderer.Meter(s.Config, view); err != nil {
 			return err

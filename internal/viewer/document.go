@@ -65,14 +65,10 @@ func withoutSceneSettings(settings map[string]string) map[string]string {
 	return settings
 }
 
-func (d *document) exposureIsMetered() bool {
-	return !d.options.Exposure.Given || math.IsNaN(float64(d.options.Exposure.Value))
-}
-
 // held is the options with what was metered spelt out, since another view would meter otherwise.
 func (d *document) held() app.Options {
 	o, config := d.options, d.stage.Config
-	if d.exposureIsMetered() && (o.Exposure.Given || len(d.stage.Scene.Lights) > 0) {
+	if d.stage.Meters(&o) {
 		o.Exposure = app.Optional[float32]{Value: config.Exposure, Given: true}
 	}
 	if config.Show == renderer.ShowIlluminance && !o.MaxLux.Given {

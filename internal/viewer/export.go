@@ -66,6 +66,7 @@ func (v *viewer) saveScene() {
 
 func (v *viewer) printCommand() {
 	values := v.settingsFor(v.held())
+	delete(values, "validate")
 	var settings []app.Setting
 	for _, flag := range slices.Sorted(maps.Keys(values)) {
 		settings = append(settings, app.Setting{Flag: flag, Value: values[flag]})

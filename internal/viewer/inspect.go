@@ -32,7 +32,7 @@ const luxInterval = 50 * time.Millisecond
 func (p panel) lux() {
 	probe, at := &p.overlay.lux, image.Pt(int(p.mouse.at.X()), int(p.mouse.at.Y()))
 	view := p.stage.Shots[0].View
-	wanted := (!probe.known || probe.at != at) && !p.mouse.overOverlay && p.mouse.drag == idle && at.In(image.Rect(0, 0, view.Width, view.Height))
+	wanted := (!probe.known || probe.at != at) && !p.mouse.overOverlay && p.mouse.drag == idle && (p.panes[0].done || !p.panes[0].isSlow()) && at.In(image.Rect(0, 0, view.Width, view.Height))
 	switch {
 	case !wanted:
 	case time.Since(probe.taken) < luxInterval:

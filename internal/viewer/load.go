@@ -113,9 +113,11 @@ func (v *viewer) show(l *load) {
 	for _, p := range v.panes {
 		p.closeCanvases()
 	}
-	// A reload must not undo the camera's moves since it began.
-	camera := v.options.Camera
-	keepCamera := v.stage != nil && camera != l.camera && slices.Equal(v.inputs, l.inputs) && l.options.Up == v.options.Up
+	// A reload must not undo the camera's moves since it began, or hide a change of light by metering again.
+	camera, isReload := v.options.Camera, v.stage != nil && slices.Equal(v.inputs, l.inputs) && l.options.Up == v.options.Up
+	if isReload && v.stage.Meters(&v.options) && l.stage.Meters(&l.options) {
+		l.stage.Config.Exposure = v.stage.Config.Exposure
+	}
 	if v.stage != nil {
 		v.stage.Close()
 	}
@@ -125,7 +127,7 @@ func (v *viewer) show(l *load) {
 		applied.LightFrame = app.Optional[app.LightFrame]{Value: app.LightFrameOf(shot.View), Given: true}
 	}
 	v.document = document{inputs: l.inputs, wanted: l.inputs, stage: l.stage, settings: l.settings, options: applied, applied: applied, loaded: l.options}
-	if keepCamera {
+	if isReload && camera != l.camera {
 		v.options.Camera = camera
 	}
 	v.overlay.problem, v.overlay.selectedLight = "", 0

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"image"
+	"math"
 
 	"driftview/internal/app"
 	"driftview/internal/framegraph"
@@ -34,6 +35,7 @@ type pane struct {
 	// quick draws coarse pictures, and fine the strips.
 	quick, fine sizedCanvas
 
+	shadowView scenes.View
 	// coarseness is for the next first picture, and strips follows from the last one.
 	coarseness, strips int
 	step               int
@@ -76,20 +78,21 @@ func (p *pane) closeCanvases() {
 	p.quick.close()
 	p.fine.close()
 	p.restart()
+	p.shadowView = scenes.View{}
 }
 
 func (p *pane) restart() { p.step, p.done = 0, false }
 
-// use sets what is drawn, and keeps the canvases if they can follow.
-func (p *pane) use(r *renderer.Renderer, config renderer.RendererConfig) {
+// use sets what is drawn, and keeps the canvases if they can follow. It reports a change.
+func (p *pane) use(r *renderer.Renderer, config renderer.RendererConfig) bool {
 	if r == p.renderer && config == p.config {
-		return
+		return false
 	}
 	if r != p.renderer || p.fine.Canvas != nil && !p.fine.Adjust(config) || p.quick.Canvas != nil && !p.quick.Adjust(withOneSample(config)) {
 		p.closeCanvases()
 	}
 	p.renderer, p.config = r, config
-	p.restart()
+	return true
 }
 
 func withOneSample(config renderer.RendererConfig) renderer.RendererConfig {
@@ -111,14 +114,21 @@ func (p *pane) isSlow() bool {
 	return p.step > 0 && p.timedSize != image.Pt(p.shown.Width, p.shown.Height)
 }
 
-// advance draws the next step of the view.
-func (p *pane) advance(view scenes.View, timing framegraph.Timing) (err error) {
+// advance draws the next step of the view. While the user is moving, a coarse
+// picture keeps the shadow maps of the last still one.
+func (p *pane) advance(view scenes.View, moving bool, timing framegraph.Timing) (err error) {
 	if p.shown == nil || p.shown.Width != view.Width || p.shown.Height != view.Height {
 		p.scope.Release()
 		p.restart()
 		if p.shown, err = p.scope.NewBlankImage("window picture", gpu.ImageDesc{Format: gpu.RGBA8, Width: view.Width, Height: view.Height}); err != nil {
 			return err
 		}
+	}
+	if !moving || p.coarseness == 1 || p.shadowView == (scenes.View{}) {
+		if p.shadowView != view {
+			p.restart()
+		}
+		p.shadowView = view
 	}
 	if p.step == 0 {
 		return p.drawFirst(view, timing)
@@ -129,7 +139,7 @@ func (p *pane) advance(view scenes.View, timing framegraph.Timing) (err error) {
 func (p *pane) drawFirst(view scenes.View, timing framegraph.Timing) error {
 	whole := image.Rect(0, 0, view.Width, view.Height)
 	size := image.Pt(gpu.DivCeil(view.Width, p.coarseness), gpu.DivCeil(view.Height, p.coarseness))
-	canvas, config, step := &p.fine, p.config, renderer.Step{View: view, Whole: view, Timing: timing}
+	canvas, config, step := &p.fine, p.config, renderer.Step{View: view, Whole: p.shadowView, Timing: timing}
 	if size != whole.Max {
 		canvas, config = &p.quick, withOneSample(config)
 		step.View, step.ShadowBudget = view.Resampled(size.X, size.Y), slowShadowBudget
@@ -144,25 +154,22 @@ func (p *pane) drawFirst(view scenes.View, timing framegraph.Timing) error {
 	p.times, p.passes, p.timedSize = app.FrameTimesOf(times), append(p.passes[:0], times.GPU...), size
 	p.history[p.frames%historyLength], p.frames = float32(p.times.Frame), p.frames+1
 	if !canvas.ShadowsPending() {
-		p.step, p.strips = 1, min(gpu.DivCeil(p.coarseness*p.coarseness, 4), view.Height)
+		p.step, p.strips = 1, 1
 		p.done = canvas == &p.fine && canvas.Samples() == 1
 	}
-	p.adaptCoarseness()
+	if p.adaptCoarseness(); canvas == &p.quick {
+		p.strips = min(gpu.DivCeil(p.coarseness*p.coarseness, 4), view.Height)
+	}
 	return p.renderer.Device().Stretch(p.shown, whole, canvas.Picture())
 }
 
 // adaptCoarseness leaves shadows out, since they cost the same at any size.
 func (p *pane) adaptCoarseness() {
-	cost, finer := p.times.Frame-p.times.Shadows, float64(max(p.coarseness-1, 1))
-	switch growth := float64(p.coarseness) / finer; {
-	case cost > 2*p.budget:
-		p.coarseness = min(2*p.coarseness, maxCoarseness)
-	case cost > p.budget:
-		p.coarseness = min(p.coarseness+1, maxCoarseness)
-	case cost*float64(p.coarseness*p.coarseness) < 0.7*p.budget:
-		p.coarseness = 1
-	case cost*growth*growth < 0.7*p.budget:
-		p.coarseness = int(finer)
+	// Part of the cost does not shrink with the picture, so this guess errs on the coarse side.
+	load := (p.times.Frame - p.times.Shadows) / p.budget
+	fitting := int(math.Ceil(float64(p.coarseness) * math.Sqrt(load/0.8)))
+	if load > 1 || fitting < p.coarseness {
+		p.coarseness = min(max(fitting, 1), maxCoarseness)
 	}
 }
 

@@ -69,9 +69,10 @@ type viewer struct {
 	mouse   mouse
 	overlay overlayState
 
-	vsync, playing bool
-	split          bool
-	splitMode      lighting.Mode
+	vsync, playing  bool
+	split, wasSplit bool
+	timing          framegraph.Timing
+	splitMode       lighting.Mode
 	// divider is the split's place, as a share of the width.
 	divider float32
 
@@ -284,21 +285,34 @@ func (v *viewer) draw() error {
 		return err
 	}
 	// A slow step would hold up the events that are waiting, and the overlay's answer to them.
-	busy := len(v.window.mouseEvents) > 0
+	moving := len(v.window.mouseEvents) > 0 || time.Since(v.lastInput) < calm
 	timing := framegraph.ByStage
 	if v.overlay.showsPasses {
 		timing = framegraph.ByPass
+	}
+	if timing != v.timing || v.split != v.wasSplit {
+		v.timing, v.wasSplit = timing, v.split
+		v.redraw()
 	}
 	for i, p := range v.activePanes() {
 		config := v.stage.Config
 		if i == 1 {
 			config.LightingMode = v.splitMode
 		}
-		p.use(v.stage.Renderer, config)
-		if p.done || p.isSlow() && (busy || time.Since(v.lastInput) < calm) {
+		if p.use(v.stage.Renderer, config) {
+			v.redraw()
+		}
+	}
+	if left, right := v.panes[0], v.panes[1]; v.split {
+		// Their times can be compared only at one size.
+		left.coarseness = max(left.coarseness, right.coarseness)
+		right.coarseness = left.coarseness
+	}
+	for _, p := range v.activePanes() {
+		if p.done || p.isSlow() && moving {
 			continue
 		}
-		if err := p.advance(v.stage.Shots[0].View, timing); err != nil {
+		if err := p.advance(v.stage.Shots[0].View, moving, timing); err != nil {
 			p.closeCanvases()
 			p.done = true
 			return err

@@ -24,7 +24,8 @@ static ImGuiStyle theme(void) {
 	style.ScrollbarSize = 11;
 	ImVec4* colors = style.Colors;
 	const ImVec4 quiet(0.20f, 0.21f, 0.25f, 1), hovered(0.28f, 0.30f, 0.36f, 1), accent(0.95f, 0.66f, 0.28f, 1);
-	colors[ImGuiCol_WindowBg] = colors[ImGuiCol_PopupBg] = ImVec4(0.08f, 0.085f, 0.10f, 0.94f);
+	colors[ImGuiCol_WindowBg] = colors[ImGuiCol_PopupBg] = ImVec4(0.08f, 0.085f, 0.10f, 0.96f);
+	colors[ImGuiCol_TextDisabled] = ImVec4(0.66f, 0.68f, 0.72f, 1);
 	colors[ImGuiCol_FrameBg] = colors[ImGuiCol_Button] = quiet;
 	colors[ImGuiCol_Header] = ImVec4(0.15f, 0.16f, 0.19f, 1);
 	colors[ImGuiCol_FrameBgHovered] = colors[ImGuiCol_ButtonHovered] = colors[ImGuiCol_HeaderHovered] = hovered;
