@@ -53,13 +53,12 @@ func (u *user) command(name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (u *user) run(name string, args ...string) string {
+func (u *user) run(name string, args ...string) {
 	u.Helper()
 	output, err := u.command(name, args...).CombinedOutput()
 	if err != nil {
 		u.Fatalf("%s %v: %v\n%s", name, args, err, output)
 	}
-	return strings.TrimSpace(string(output))
 }
 
 func (u *user) do(actions string) { u.run("xdotool", strings.Fields(actions)...) }
@@ -99,7 +98,9 @@ func (u *user) expectCommand(part string) string {
 	return command
 }
 
-func (u *user) write(name, text string) { gputest.Must(0, os.WriteFile(filepath.Join(u.folder, name), []byte(text), 0o600)) }
+func (u *user) write(name, text string) {
+	gputest.Must(0, os.WriteFile(filepath.Join(u.folder, name), []byte(text), 0o600))
+}
 
 func (u *user) expectSameFiles(a, b string) {
 	u.Helper()

@@ -49,7 +49,7 @@ func (w *watcher) close() {
 func (w *watcher) run() {
 	for {
 		select {
-		case <-w.events.Errors: // the queue overflowed, and a later change will be seen
+		case <-w.events.Errors: //nolint:errcheck // the queue overflowed, and a later change will be seen
 		case event, open := <-w.events.Events:
 			if !open {
 				return
