@@ -1,6 +1,7 @@
 package splats
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -106,6 +107,12 @@ func TestBatchesGrowAndThenGiveWayToQuads(t *testing.T) {
 
 func TestFaintFogBuildsUp(t *testing.T) {
 	expectReference(t, gputest.NewScope(t), tilesConfig, frontView(40, 40), shrouds(400, 0.006)...)
+}
+
+func TestLargeSplatsKeepTheirTails(t *testing.T) {
+	// The whole picture lies where each splat has an alpha of just over 1/255.
+	splats := slices.Repeat([]scenes.Splat{ball(mgl32.Vec3{100, 0, 0}, 48, 0.04, 1)}, 50)
+	expectReference(t, gputest.NewScope(t), tilesConfig, frontView(16, 16), object(0, splats...))
 }
 
 func TestSubgroupsOfFour(t *testing.T) {

@@ -13,8 +13,6 @@ layout(constant_id = 0) const bool ForTiles = true;
 
 layout(std430) restrict buffer Counts { uint counts[]; };
 
-// sqrt(½·log2 e) turns standard deviations into the u and v of a Projected.
-const float PerDeviation = 0.84932180;
 // The Jacobian is taken no farther outside the picture than this part of its size.
 const float JacobianMargin = 0.15;
 
@@ -48,7 +46,7 @@ Projected project(Splat splat, out vec2 deviation) {
 }
 
 Footprint footprintOf(Projected p, vec2 deviation) {
-    float reach = reachOf(p.logOpacity, 0.0);
+    float reach = reachOf(p, 0.0);
     vec2 halfSize = sqrt(reach) / PerDeviation * deviation;
     vec2 first = max(ceil(p.center - 0.5 - halfSize), 0.0), last = min(floor(p.center - 0.5 + halfSize), camera.size - 1.0);
     bool finite = dot(abs(p.center) + halfSize, vec2(1)) < 1e18;

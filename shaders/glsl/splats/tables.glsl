@@ -13,6 +13,8 @@ layout(buffer_reference, std430, buffer_reference_align = 16) restrict buffer Qu
 // log2 of the least alpha that counts, 1/255.
 const float MinLogAlpha = -7.99435344;
 
+// sqrt(½·log2 e) turns standard deviations into the u and v of a Projected.
+const float PerDeviation = 0.84932180;
 // Beyond any depth.
 const float Farthest = 3e38;
 
@@ -45,12 +47,14 @@ Projected unpack(Record r) {
     return Projected(shape.xy, shape.zw, uintBitsToFloat(r.rest.x), uintBitsToFloat(r.rest.y), look.rgb, look.a);
 }
 
-// The u² + v² beyond which a splat need not be blended, behind others that have
+// The u² + v² beyond which a tile need not blend a splat, behind others that have
 // halved the light so many times. Past it the splat adds next to nothing, and is
-// also down to its tail. Without the second condition, faint fog would vanish.
-float reachOf(float logOpacity, float halvings) {
-    const float Negligible = 0.0057, LogTail = 2.0;
-    return min(logOpacity - MinLogAlpha, max(logOpacity - log2(Negligible) - halvings, LogTail));
+// also down to its tail, or faint fog would vanish. Only a small splat is cut short
+// like this: the tiles that it does reach draw most of its tail anyway.
+float reachOf(Projected p, float halvings) {
+    const float Negligible = 0.0057, LogTail = 2.0, SmallDeviation = 20.0;
+    float whole = p.logOpacity - MinLogAlpha, cut = max(p.logOpacity - log2(Negligible) - halvings, LogTail);
+    return p.scale.x * p.scale.y > pow(PerDeviation / SmallDeviation, 2.0) ? min(whole, cut) : whole;
 }
 
 Record recordOf(uint splat) {
