@@ -78,6 +78,8 @@ type RendererConfig struct { //nolint:revive // the name that the manual uses
 	SplatRaster splats.Raster
 	// SHDegree is the highest band of the splats' view-dependent colour that is drawn.
 	SHDegree int
+	// DraftSplats leaves out most splats that are smaller than a pixel, for a moving view on a slow device.
+	DraftSplats bool
 
 	// Samples anti-aliases meshes by drawing the frame this many times.
 	Samples int

@@ -56,7 +56,7 @@ func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
 	var splatColor framegraph.Image
 	if c.drawsSplats() {
 		g.Stage(StageSplats)
-		config := splats.Config{Raster: c.config.SplatRaster, MaxSHDegree: c.config.SHDegree}
+		config := splats.Config{Raster: c.config.SplatRaster, MaxSHDegree: c.config.SHDegree, Draft: c.config.DraftSplats}
 		splatColor = c.renderer.splats.AddPasses(g, config, c.width, c.height, b.cameraBlock, b.depth)
 	}
 	b.addResolve(splatColor)

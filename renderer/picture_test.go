@@ -13,6 +13,7 @@ import (
 
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu/gputest"
+	"driftview/internal/testkit"
 	"driftview/lighting"
 	"driftview/scenes"
 	"driftview/splats"
@@ -193,5 +194,33 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 		gputest.Must(canvas.DrawStep(Step{View: view, Whole: view, Timing: framegraph.ByPass}))
 	}); allocations > 0 {
 		t.Errorf("a frame with a moving camera and a moving light allocates %g times", allocations)
+	}
+}
+
+func TestSplatsAppearAsTheyArrive(t *testing.T) {
+	scene := &scenes.Scene{Splats: []scenes.SplatObject{blob(up, 1, 0.5), blob(down, 1, 0.5)}}
+	r := gputest.Must(Begin(device, scene))
+	defer r.Close()
+	level := func() uint8 { return draw(t, r, plainConfig(), plan(1, 1)).Pix[0] }
+	if got := level(); got != 0 {
+		t.Errorf("before loading the pixel is %d", got)
+	}
+	var shares []float32
+	gputest.Must(0, r.LoadSplats(func(share float32) bool { shares = append(shares, share); return true }))
+	if got := level(); got < 190 || got > 192 || !slices.Equal(shares, []float32{0.5, 1}) {
+		t.Errorf("after the shares %v the pixel is %d, want 191", shares, got)
+	}
+}
+
+func TestAWindowShowsSplatsAsTheWholeViewDoes(t *testing.T) {
+	object := blob(mgl32.Vec3{0, 2, 0}, 1, 0.9)
+	var splat [1]scenes.Splat
+	object.Cloud.Read(0, splat[:])
+	splat[0].Scale = mgl32.Vec3{1, 0.3, 3} // long in depth, so that the Jacobian matters
+	object.Cloud = scenes.CloudOf(splat[:], 0)
+	r, view, area := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{object}}), facingOrigin(mgl32.Vec3{0, 0, 5}).View(64, 64), image.Rect(0, 24, 64, 32)
+	whole, part := draw(t, r, plainConfig(), view), draw(t, r, plainConfig(), view.Window(area))
+	if psnr := testkit.PSNR(part, &image.NRGBA{Pix: whole.Pix[whole.PixOffset(0, 24):], Stride: whole.Stride, Rect: part.Rect}); psnr < 50 || part.Pix[4*32] < 20 {
+		t.Errorf("the window is %.1f dB from its part of the whole, with %d at its top", psnr, part.Pix[4*32])
 	}
 }

@@ -15,6 +15,8 @@
 package renderer
 
 import (
+	"cmp"
+
 	"golang.org/x/sync/errgroup"
 
 	"driftview/internal/gpu"
@@ -55,11 +57,10 @@ func New(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
 // and sees those that have arrived. progress, unless nil, is told the share that
 // has, and returns false to stop early.
 func (r *Renderer) LoadSplats(progress func(share float32) bool) error {
-	if r.splats == nil || progress == nil {
+	if r.splats == nil {
 		return nil
 	}
-	progress(1)
-	return nil
+	return r.splats.Fill(progress)
 }
 
 // Begin is [New] without [Renderer.LoadSplats].
@@ -71,10 +72,11 @@ func Begin(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
 		group.Go(func() error { return r.uploadLights(scene.Lights) })
 		group.Go(func() error { return r.uploadEnvironment(scene.Environment) })
 	}
+	var err error
 	if scene.SplatCount() > 0 {
-		group.Go(func() (err error) { r.splats, err = splats.Upload(r.scope, scene.Splats); return err })
+		r.splats, err = splats.Allocate(r.scope, scene.Splats)
 	}
-	if err := group.Wait(); err != nil {
+	if err := cmp.Or(group.Wait(), err); err != nil {
 		r.Close()
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package scenes
 
 import (
+	"cmp"
 	"image"
 	"math"
 
@@ -83,6 +84,8 @@ type View struct {
 	Near, Far      float32
 	// Trained marks a camera from a capture's training set.
 	Trained bool
+	// whole is the picture that the view is a window of, in the view's pixels, or zero.
+	whole image.Rectangle
 }
 
 // View fits the camera to a picture, keeping its vertical field of view.
@@ -138,7 +141,7 @@ func (v View) Unproject(x, y, z float32) mgl32.Vec3 {
 	return v.Position.Add(v.Rotation.Transpose().Mul3x1(inCamera))
 }
 
-// Resampled sees the same as v, on another grid of pixels.
+// Resampled sees the same as v, which is no window, on another grid of pixels.
 func (v View) Resampled(width, height int) View {
 	scaleX, scaleY := float32(width)/float32(v.Width), float32(height)/float32(v.Height)
 	v.Width, v.Height = width, height
@@ -148,10 +151,14 @@ func (v View) Resampled(width, height int) View {
 
 // Window is a part of the view's pixels as a view of its own.
 func (v View) Window(area image.Rectangle) View {
+	v.whole = v.WholeArea().Sub(area.Min)
 	v.Width, v.Height = area.Dx(), area.Dy()
 	v.Cx, v.Cy = v.Cx-float32(area.Min.X), v.Cy-float32(area.Min.Y)
 	return v
 }
+
+// WholeArea is the full picture in the view's pixels: larger than the view if that is a window.
+func (v View) WholeArea() image.Rectangle { return cmp.Or(v.whole, image.Rect(0, 0, v.Width, v.Height)) }
 
 // Project gives a world point's position in pixels, and its camera-space depth.
 func (v View) Project(point mgl32.Vec3) (x, y, z float32) {

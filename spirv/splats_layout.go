@@ -43,12 +43,13 @@ type SplatPage struct {
 	Unused         [3]uint32
 }
 
-// SplatDepths says how camera-space Z becomes a sort key and a slab.
+// SplatDepths is what follows from the view: mostly how camera-space Z becomes a sort key and a slab.
 type SplatDepths struct {
-	NearCull  float32
-	KeyOffset float32 // a key is the bits of z + keyOffset, which is positive
-	FirstKey  uint32  // where the first slab starts
-	SlabScale float32 // one over the keys that the slabs span
+	JacobianBox [4]float32 // the least and greatest pixel at which the Jacobian is taken
+	NearCull    float32
+	KeyOffset   float32 // a key is the bits of z + keyOffset, which is positive
+	FirstKey    uint32  // where the first slab starts
+	SlabScale   float32 // one over the keys that the slabs span
 }
 
 // SplatTables holds the addresses and sizes of one frame graph's buffers.

@@ -135,7 +135,7 @@ func TestLowerDegreesDropWholeBands(t *testing.T) {
 		for degree := range scenes.MaxSHDegree {
 			want := Reference([]scenes.SplatObject{object(degree, splats...)}, view, scenes.MaxSHDegree)
 			expectAlike(t, config, view, draw(t, scope, config, view, object(degree, splats...)), want)
-			expectAlike(t, config, view, draw(t, scope, Config{config.Raster, degree}, view, object(3, splats...)), want)
+			expectAlike(t, config, view, draw(t, scope, Config{Raster: config.Raster, MaxSHDegree: degree}, view, object(3, splats...)), want)
 		}
 	})
 }

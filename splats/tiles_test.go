@@ -37,7 +37,7 @@ func TestRandomScenesMatchTheReference(t *testing.T) {
 		}
 		set, want := gputest.Must(Upload(scope, objects)), Reference(objects, view, scenes.MaxSHDegree)
 		for raster := range rasters {
-			config := Config{raster, scenes.MaxSHDegree}
+			config := Config{Raster: raster, MaxSHDegree: scenes.MaxSHDegree}
 			expectAlike(t, config, view, newPainter(t, set, config).draw(view), want)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -43,17 +44,23 @@ func chunkBytes(cloud *scenes.SplatCloud) int {
 	return planeCount(cloud.SHDegree) * chunkSize * gpu.SizeOf[texel]()
 }
 
-// Upload decodes the objects' splats on all cores, straight into staging memory.
-// Scope owns what it makes.
+// Upload is [Allocate] and [Set.Fill].
 func Upload(scope *gpu.Scope, objects []scenes.SplatObject) (*Set, error) {
+	s, err := Allocate(scope, objects)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.Fill(nil)
+}
+
+// Allocate returns a set that can be drawn, with all its splats still invisible.
+// Scope owns what it makes.
+func Allocate(scope *gpu.Scope, objects []scenes.SplatObject) (*Set, error) {
 	s := &Set{device: scope.Device(), bounds: scenes.EmptyBounds(), extent: measure(objects)}
 	for _, object := range objects {
 		if err := s.addPages(scope, object); err != nil {
 			return nil, err
 		}
-	}
-	if err := s.fillPages(); err != nil {
-		return nil, err
 	}
 	var err error
 	if s.report, err = scope.NewBuffer("splat needs", gpu.SizeOf[spirv.SplatNeeds](), gpu.OnHost); err != nil {
@@ -79,7 +86,7 @@ func (s *Set) addPages(scope *gpu.Scope, object scenes.SplatObject) error {
 	pageSplats := min(min(maxPageSize, s.device.MaxBinding)/chunkBytes(cloud), maxGroups) * chunkSize
 	for first := 0; first < cloud.Count; first += pageSplats {
 		chunks := gpu.DivCeil(min(pageSplats, cloud.Count-first), chunkSize)
-		buffer, err := scope.NewBuffer("splats", chunks*chunkBytes(cloud), gpu.OnDevice)
+		buffer, err := newZeroBuffer(scope, "splats", chunks*chunkBytes(cloud))
 		if err != nil {
 			return err
 		}
@@ -99,7 +106,10 @@ type piece struct {
 	target gpu.Buffer
 }
 
-func (s *Set) fillPages() (err error) {
+// Fill decodes the splats on all cores, straight into staging memory. Another
+// goroutine may draw the set meanwhile. progress, unless nil, is told the share
+// that has arrived, one call at a time, and returns false to stop early.
+func (s *Set) Fill(progress func(share float32) bool) (err error) {
 	var pieces []piece
 	for _, p := range s.pages {
 		size := chunkBytes(p.object.Cloud)
@@ -108,13 +118,21 @@ func (s *Set) fillPages() (err error) {
 		}
 	}
 	var mutex sync.Mutex
+	var stopped atomic.Bool
+	arrived := 0
 	parallel.For(len(pieces), func(i int) {
+		if stopped.Load() {
+			return
+		}
 		var bounds scenes.Bounds
 		var skipped int
 		failure := s.device.Upload(pieces[i].target, func(staged []byte) { bounds, skipped = pieces[i].encode(staged) })
 		mutex.Lock()
 		defer mutex.Unlock()
 		s.bounds, s.skipped, err = s.bounds.Union(bounds), s.skipped+skipped, cmp.Or(err, failure)
+		if arrived++; err != nil || progress != nil && !progress(float32(arrived)/float32(len(pieces))) {
+			stopped.Store(true)
+		}
 	})
 	return err
 }

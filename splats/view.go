@@ -61,7 +61,9 @@ func (e extent) nearCull(view scenes.View) float32 {
 // depths spreads the slabs evenly over the keys, which is about evenly over the
 // logarithm of depth. An orthographic view moves back to keep its keys positive.
 func (e extent) depths(view scenes.View) spirv.SplatDepths {
-	d := spirv.SplatDepths{NearCull: e.nearCull(view)}
+	d, whole := spirv.SplatDepths{NearCull: e.nearCull(view)}, view.WholeArea()
+	marginX, marginY := jacobianMargin*float32(whole.Dx()), jacobianMargin*float32(whole.Dy())
+	d.JacobianBox = [4]float32{float32(whole.Min.X) - marginX, float32(whole.Min.Y) - marginY, float32(whole.Max.X) + marginX, float32(whole.Max.Y) + marginY}
 	if view.Orthographic {
 		d.KeyOffset = e.subjectRadius - d.NearCull
 	}

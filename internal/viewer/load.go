@@ -90,10 +90,10 @@ func (v *viewer) runLoad(l *load, device *gpu.Device, size image.Point) error {
 		return err
 	}
 	// A capture that loads quickly replaces the old scene whole; a slower one shows as it comes.
-	var lastPost atomic.Int64
-	lastPost.Store(time.Now().UnixNano())
+	lastPost := time.Now()
 	return l.stage.LoadSplats(func(share float32) bool {
-		if last, now := lastPost.Load(), time.Now().UnixNano(); now-last > int64(streamInterval) && lastPost.CompareAndSwap(last, now) {
+		if time.Since(lastPost) > streamInterval {
+			lastPost = time.Now()
 			v.postFor(l, func() error {
 				l.share = max(l.share, share)
 				v.show(l)

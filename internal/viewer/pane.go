@@ -88,15 +88,15 @@ func (p *pane) use(r *renderer.Renderer, config renderer.RendererConfig) bool {
 	if r == p.renderer && config == p.config {
 		return false
 	}
-	if r != p.renderer || p.fine.Canvas != nil && !p.fine.Adjust(config) || p.quick.Canvas != nil && !p.quick.Adjust(withOneSample(config)) {
+	if r != p.renderer || p.fine.Canvas != nil && !p.fine.Adjust(config) || p.quick.Canvas != nil && !p.quick.Adjust(asDraft(config)) {
 		p.closeCanvases()
 	}
 	p.renderer, p.config = r, config
 	return true
 }
 
-func withOneSample(config renderer.RendererConfig) renderer.RendererConfig {
-	config.Samples = 1
+func asDraft(config renderer.RendererConfig) renderer.RendererConfig {
+	config.Samples, config.DraftSplats = 1, true
 	return config
 }
 
@@ -141,7 +141,7 @@ func (p *pane) drawFirst(view scenes.View, timing framegraph.Timing) error {
 	size := image.Pt(gpu.DivCeil(view.Width, p.coarseness), gpu.DivCeil(view.Height, p.coarseness))
 	canvas, config, step := &p.fine, p.config, renderer.Step{View: view, Whole: p.shadowView, Timing: timing}
 	if size != whole.Max {
-		canvas, config = &p.quick, withOneSample(config)
+		canvas, config = &p.quick, asDraft(config)
 		step.View, step.ShadowBudget = view.Resampled(size.X, size.Y), slowShadowBudget
 	}
 	if err := p.ready(canvas, config, size); err != nil {

@@ -220,9 +220,15 @@ func BenchmarkOrbit(bm *testing.B) {
 	b.overlay.showPanel, b.vsync = true, false
 	b.until("the scene", func() bool { return b.loading == nil && b.panes[0].step > 0 })
 	b.mouse.drag = orbiting
-	for bm.Loop() {
+	drag := func() {
 		b.steer(mgl32.Vec2{1, 0}, 0, 0)
 		b.step()
+	}
+	for range app.WarmUpFrames {
+		drag()
+	}
+	for bm.Loop() {
+		drag()
 	}
 	bm.ReportMetric(float64(bm.N)/bm.Elapsed().Seconds(), "frames/s")
 	bm.ReportMetric(b.panes[0].times.CPU, "renderer-cpu-ms")

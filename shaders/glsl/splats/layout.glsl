@@ -40,8 +40,9 @@ struct SplatPage {
     uint unused[3];
 };
 
-// SplatDepths says how camera-space Z becomes a sort key and a slab.
+// SplatDepths is what follows from the view: mostly how camera-space Z becomes a sort key and a slab.
 struct SplatDepths {
+    vec4 jacobianBox; // the least and greatest pixel at which the Jacobian is taken
     float nearCull;
     float keyOffset; // a key is the bits of z + keyOffset, which is positive
     uint firstKey;   // where the first slab starts

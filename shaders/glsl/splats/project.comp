@@ -6,15 +6,13 @@
 
 layout(local_size_x = SplatChunkSize) in;
 layout(constant_id = 0) const bool ForTiles = true;
+layout(constant_id = 1) const bool Draft = false;
 
 #include "common/camera.glsl"
 #include "splats/blocks.glsl"
 #include "splats/storage.glsl"
 
 layout(std430) restrict buffer Counts { uint counts[]; };
-
-// The Jacobian is taken no farther outside the picture than this part of its size.
-const float JacobianMargin = 0.15;
 
 // Fills in all but the colour, and gives the standard deviations along X and Y.
 Projected project(Splat splat, out vec2 deviation) {
@@ -26,7 +24,7 @@ Projected project(Splat splat, out vec2 deviation) {
     Projected p;
     p.center = t.xy * magnify + camera.center;
     p.z = t.z;
-    vec2 clamped = clamp(p.center, -JacobianMargin * camera.size, (1.0 + JacobianMargin) * camera.size);
+    vec2 clamped = clamp(p.center, depths.jacobianBox.xy, depths.jacobianBox.zw);
     vec2 slope = perspective ? (clamped - camera.center) / camera.focal : vec2(0);
     vec3 alongX = magnify.x * (toCamera[0].xyz - slope.x * toCamera[2].xyz) * splat.axes;
     vec3 alongY = magnify.y * (toCamera[1].xyz - slope.y * toCamera[2].xyz) * splat.axes;
@@ -92,6 +90,10 @@ void main() {
     vec2 deviation;
     Projected p = project(splat, deviation);
     Footprint footprint = footprintOf(p, deviation);
+    // The filter widens each of these to a pixel, so a quarter of them, chosen by a hash, still cover about as much.
+    if (Draft && max(deviation.x, deviation.y) < 1.0 && index * 2654435769u >> 30 != 0) {
+        footprint = Footprint(SortOmitted, uvec2(0));
+    }
 
     Words(tables.keys).at[index] = footprint.key;
     if (footprint.key != SortOmitted) {
