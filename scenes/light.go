@@ -80,7 +80,7 @@ func (l *Light) PositionAt(seconds float64) mgl32.Vec3 {
 func (l *Light) PeakIntensity() mgl32.Vec3 { return l.Color.Mul(l.Intensity * (1 - l.Fade)) }
 
 // Luminance weighs linear sRGB as the eye does.
-func Luminance(color mgl32.Vec3) float32 { return color.Dot(mgl32.Vec3{0.2126, 0.7152, 0.0722}) }
+func Luminance(color mgl32.Vec3) float32 { return 0.2126*color[0] + 0.7152*color[1] + 0.0722*color[2] }
 
 // Transformed moves and turns the light by m. Its range stays as it is.
 func (l Light) Transformed(m mgl32.Mat4) Light {

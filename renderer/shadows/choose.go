@@ -18,7 +18,7 @@ type candidate struct {
 // choose gives maps to the lights that matter most.
 func (a *Atlas) choose() {
 	lights, view := a.lights.Lights(), a.view
-	a.maps, a.owners, a.without = a.maps[:0], a.owners[:0], 0
+	a.maps, a.owners, a.chosen = a.maps[:0], a.owners[:0], 0
 	for row, c := range a.best(view, true, a.layout.directionals) {
 		a.give(c.id, appendCascades(a.maps, &lights[c.id], view, a.meshes, a.layout, row))
 	}
@@ -29,6 +29,7 @@ func (a *Atlas) choose() {
 
 // give hands a light the maps that have been appended to a.maps.
 func (a *Atlas) give(id int, grown []shadowMap) {
+	a.chosen++
 	for i := len(a.maps); i < len(grown); i++ {
 		grown[i].light = id
 	}
@@ -41,44 +42,58 @@ func (a *Atlas) give(id int, grown []shadowMap) {
 // best returns the limit most important directional or local lights, in the order
 // of their ids, so that a small change of view moves few of them to another slot.
 func (a *Atlas) best(view scenes.View, directional bool, limit int) []candidate {
-	atOrigin := view
-	atOrigin.Position = mgl32.Vec3{}
-	lights, frustum, sceneRadius := a.lights.Lights(), atOrigin.Frustum(), a.meshes.Receivers().Radius()
+	lights, frustum, sceneRadius := a.lights.Lights(), a.frustumAroundEye(), a.meshes.Receivers().Radius()
 	a.ranked = a.ranked[:0]
 	first, end := 0, a.lights.Locals()
 	if directional {
 		first, end = end, len(lights)
 	}
-	for id := first; id < end; id++ {
-		light := &lights[id]
-		if light.NoShadow || !directional && !a.lights.Reaches(id, &view.Position, &frustum) {
+	// The list stays sorted and no longer than the limit, so most lights cost one comparison.
+	var bar float32
+	for id := first; id < end && limit > 0; id++ {
+		c := candidate{id, importance(&lights[id], &view, sceneRadius)}
+		if c.importance <= bar || !a.wantsShadow(id, &frustum) {
 			continue
 		}
-		c := candidate{id, importance(light, &view, sceneRadius)}
-		if c.importance <= 0 {
-			continue
-		}
-		// The list stays sorted and no longer than the limit, so most lights cost one comparison.
-		if full := len(a.ranked) == limit; full {
-			a.without++
-			if limit == 0 || c.importance <= a.ranked[limit-1].importance {
-				continue
-			}
-			a.ranked = a.ranked[:limit-1]
-		}
+		a.ranked = a.ranked[:min(len(a.ranked), limit-1)]
 		at, _ := slices.BinarySearchFunc(a.ranked, c, func(x, y candidate) int {
 			return cmp.Or(cmp.Compare(y.importance, x.importance), x.id-y.id)
 		})
-		a.ranked = slices.Insert(a.ranked, at, c)
+		if a.ranked = slices.Insert(a.ranked, at, c); len(a.ranked) == limit {
+			bar = a.ranked[limit-1].importance
+		}
 	}
 	slices.SortFunc(a.ranked, func(x, y candidate) int { return x.id - y.id })
 	return a.ranked
 }
 
+func (a *Atlas) frustumAroundEye() scenes.Frustum {
+	view := a.view
+	view.Position = mgl32.Vec3{}
+	return view.Frustum()
+}
+
+func (a *Atlas) wantsShadow(id int, frustum *scenes.Frustum) bool {
+	light := &a.lights.Lights()[id]
+	return !light.NoShadow && scenes.Luminance(light.PeakIntensity()) > 0 &&
+		(light.Kind == scenes.DirectionalLight || a.lights.Reaches(id, &a.view.Position, frustum))
+}
+
+// Without counts the lights in the last view that could have had a shadow and got none.
+func (a *Atlas) Without() int {
+	frustum, wanting := a.frustumAroundEye(), 0
+	for id := range a.lights.Lights() {
+		if a.wantsShadow(id, &frustum) {
+			wanting++
+		}
+	}
+	return wanting - a.chosen
+}
+
 // importance estimates the light that reaches the eye from what a light shines
 // on: its flux over the square of its distance.
 func importance(light *scenes.Light, view *scenes.View, sceneRadius float32) float32 {
-	flux := scenes.Luminance(light.PeakIntensity())
+	flux := scenes.Luminance(light.Color) * light.Intensity * (1 - light.Fade)
 	switch light.Kind {
 	case scenes.DirectionalLight:
 		return flux

@@ -47,11 +47,11 @@ type Atlas struct {
 	views  gpu.Buffer
 
 	// maps holds the maps that view should have, and owners each light's run of them.
-	view    scenes.View
-	maps    []shadowMap
-	owners  []run
-	ranked  []candidate
-	without int
+	view   scenes.View
+	maps   []shadowMap
+	owners []run
+	ranked []candidate
+	chosen int
 
 	// drawn is what each tile of the atlas holds, and stale what this frame draws.
 	drawn   []shadowMap
@@ -206,6 +206,3 @@ func (a *Atlas) forget(overwritten tile) {
 		}
 	}
 }
-
-// Without counts the lights in the last view that could have had a shadow and got none.
-func (a *Atlas) Without() int { return a.without }
