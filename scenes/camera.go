@@ -27,6 +27,8 @@ type Camera struct {
 	Near, Far float32
 	// Intrinsics replaces YFov for a camera that a capture was trained with.
 	Intrinsics *Intrinsics
+	// Mount, if set, changes Position, Forward and Up over time.
+	Mount *Mount
 }
 
 // Intrinsics is a pinhole lens in the pixels of its own picture.
@@ -57,6 +59,7 @@ func Perpendicular(axis, hint mgl32.Vec3) mgl32.Vec3 {
 // Transformed moves and turns the camera by m. Its lens stays as it is.
 func (c Camera) Transformed(m mgl32.Mat4) Camera {
 	c.Position = mgl32.TransformCoordinate(c.Position, m)
+	c.Mount = c.Mount.transformed(m)
 	return c.Aimed(turnDirection(c.Forward, m), turnDirection(c.Up, m))
 }
 

@@ -47,6 +47,8 @@ type Light struct {
 	NoShadow bool
 	// Orbit moves the light over time.
 	Orbit Orbit
+	// Mount, if set, changes Position and Direction over time.
+	Mount *Mount
 }
 
 // Profile is a luminaire's relative intensity, with a peak of 1, on a regular grid
@@ -88,6 +90,7 @@ func (l Light) Transformed(m mgl32.Mat4) Light {
 	l.Direction = turnDirection(l.Direction, m)
 	l.Azimuth = turnDirection(l.Azimuth, m)
 	l.Orbit.U, l.Orbit.V = mgl32.TransformNormal(l.Orbit.U, m), mgl32.TransformNormal(l.Orbit.V, m)
+	l.Mount = l.Mount.transformed(m)
 	return l
 }
 

@@ -2,10 +2,24 @@ package scenes
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// Mesh is a list of triangles, counter-clockwise seen from the front. Every
-// attribute but Positions may be nil; one that is present has an entry for
-// each position.
+// Topology says what a mesh's indices draw.
+type Topology uint8
+
+// The topologies. Each is a list: readers unroll strips, fans and loops.
+const (
+	Triangles Topology = iota
+	Lines
+	Points
+)
+
+// Corners is the number of indices in one triangle, line or point.
+func (t Topology) Corners() int { return 3 - int(t) }
+
+// Mesh is a list of triangles, counter-clockwise seen from the front, or of lines
+// or points. Every attribute but Positions may be nil; one that is present has an
+// entry for each position.
 type Mesh struct {
+	Topology  Topology
 	Positions []mgl32.Vec3
 	// Normals are unit vectors. Without them the mesh is shaded flat.
 	Normals []mgl32.Vec3
@@ -19,6 +33,16 @@ type Mesh struct {
 	Indices []uint32
 	// Bounds encloses Positions.
 	Bounds Bounds
+	// Deformation, if set, changes Positions, Normals, Tangents and Bounds over time.
+	Deformation *Deformation
+}
+
+// TriangleCount is zero for lines and points.
+func (m *Mesh) TriangleCount() int {
+	if m.Topology != Triangles {
+		return 0
+	}
+	return len(m.Indices) / 3
 }
 
 // Instance places a mesh in the scene. Instances may share meshes and materials.
@@ -27,6 +51,8 @@ type Instance struct {
 	Mesh      *Mesh
 	Material  *Material
 	Transform mgl32.Mat4
+	// Mount, if set, changes Transform over time.
+	Mount *Mount
 }
 
 // Bounds encloses the placed mesh.

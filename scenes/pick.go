@@ -23,7 +23,8 @@ type Hit struct {
 
 // Pick finds what a ray with a unit direction shows: the nearest triangle that
 // faces it, or the splat in front of that at which half the ray's light is spent.
-// Textures are not read, so the holes of an alpha mask count as solid.
+// Textures are not read, so the holes of an alpha mask count as solid. Lines and
+// points are never hit.
 func (s *Scene) Pick(origin, direction mgl32.Vec3) (hit Hit, found bool) {
 	hit.Distance = float32(math.Inf(1))
 	for i, instance := range s.Instances {
@@ -61,7 +62,7 @@ func (i Instance) intersect(origin, direction mgl32.Vec3) float32 {
 	nearest := float32(math.Inf(1))
 	bounds := i.Bounds()
 	toCenter := bounds.Center().Sub(origin)
-	if toCenter.Cross(direction).Len() > 1.001*bounds.Radius() {
+	if i.Mesh.Topology != Triangles || toCenter.Cross(direction).Len() > 1.001*bounds.Radius() {
 		return nearest
 	}
 	origin, direction = intoLocal(i.Transform, origin, direction)

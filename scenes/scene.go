@@ -4,6 +4,12 @@
 // Units are glTF's: metres, candela and lux. Colours are linear unless a field
 // says otherwise. The renderer's world is right-handed with +Y up; a reader
 // leaves data in its file's coordinates and reports the file's up in [Scene.Up].
+//
+// Animation is data too. A [Rig] is a file's nodes with the channels that move
+// them. An instance, light or camera follows a node through its [Mount], and a mesh
+// is morphed and skinned by its [Deformation]. None of these changes once made, so
+// copies of a scene share them. An [Animator] tells what differs at a given time,
+// and [Scene.Posed] gives the whole scene at that time.
 package scenes
 
 import (
@@ -60,6 +66,7 @@ func (s *Scene) Add(other *Scene) {
 func (s *Scene) Transform(m mgl32.Mat4) {
 	for i := range s.Instances {
 		s.Instances[i].Transform = m.Mul4(s.Instances[i].Transform)
+		s.Instances[i].Mount = s.Instances[i].Mount.transformed(m)
 	}
 	for i := range s.Splats {
 		s.Splats[i].Transform = m.Mul4(s.Splats[i].Transform)
@@ -94,7 +101,7 @@ func (s *Scene) StandUpright() mgl32.Mat4 {
 func (s *Scene) TriangleCount() int {
 	count := 0
 	for _, instance := range s.Instances {
-		count += len(instance.Mesh.Indices) / 3
+		count += instance.Mesh.TriangleCount()
 	}
 	return count
 }

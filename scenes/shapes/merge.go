@@ -14,7 +14,7 @@ type Part struct {
 	Transform mgl32.Mat4
 }
 
-// Merge copies the parts into one mesh, which takes one draw.
+// Merge copies the parts into one mesh, which takes one draw. They must have one topology.
 func Merge(parts ...Part) *scenes.Mesh {
 	merged := &scenes.Mesh{}
 	for _, part := range parts {
@@ -27,11 +27,12 @@ func Merge(parts ...Part) *scenes.Mesh {
 		}
 		merged.UVs[0] = append(merged.UVs[0], part.Mesh.UVs[0]...)
 
-		winding := [3]int{0, 1, 2}
-		if linear.Det() < 0 {
-			winding = [3]int{0, 2, 1}
+		merged.Topology = part.Mesh.Topology
+		winding := []int{0, 1, 2}[:merged.Topology.Corners()]
+		if merged.Topology == scenes.Triangles && linear.Det() < 0 {
+			winding = []int{0, 2, 1}
 		}
-		for i := 0; i < len(part.Mesh.Indices); i += 3 {
+		for i := 0; i < len(part.Mesh.Indices); i += len(winding) {
 			for _, corner := range winding {
 				merged.Indices = append(merged.Indices, first+part.Mesh.Indices[i+corner])
 			}
