@@ -36,6 +36,72 @@ type Material struct {
 	NormalTexture            *Texture
 	OcclusionTexture         *Texture // in red
 	EmissiveTexture          *Texture // sRGB
+
+	// The rest are glTF's material extensions. Zero leaves each out.
+
+	// IOR is the index of refraction, 1 or more. Zero means [DefaultIOR], and
+	// glTF's own zero is +Inf here.
+	IOR          float32
+	Specular     *Specular
+	Clearcoat    Clearcoat
+	Sheen        Sheen
+	Transmission Transmission
+	Volume       Volume
+	// SpecularGlossiness replaces Metallic, Roughness and their texture. BaseColor
+	// and its texture are then the diffuse colour.
+	SpecularGlossiness *SpecularGlossiness
+}
+
+// DefaultIOR reflects 4% head on.
+const DefaultIOR = 1.5
+
+// Specular scales and tints a dielectric's reflection. Nil is 1 and white.
+type Specular struct {
+	Factor       float32
+	Color        mgl32.Vec3
+	Texture      *Texture // in alpha
+	ColorTexture *Texture // sRGB
+}
+
+// Clearcoat is a varnish over all the rest.
+type Clearcoat struct {
+	Factor, Roughness float32
+	NormalScale       float32
+	Texture           *Texture // in red
+	RoughnessTexture  *Texture // in green
+	NormalTexture     *Texture
+}
+
+// Sheen is the glow of cloth at grazing angles.
+type Sheen struct {
+	Color            mgl32.Vec3
+	Roughness        float32
+	ColorTexture     *Texture // sRGB
+	RoughnessTexture *Texture // in alpha
+}
+
+// Transmission is the share of a dielectric's diffuse light that passes through instead.
+type Transmission struct {
+	Factor  float32
+	Texture *Texture // in red
+}
+
+// Volume makes a transmitting surface the boundary of a solid, which refracts and absorbs.
+type Volume struct {
+	// Thickness is in the mesh's own units. Zero is a thin wall.
+	Thickness        float32
+	ThicknessTexture *Texture // in green
+	// White light turns to AttenuationColor over AttenuationDistance metres. A
+	// distance of zero absorbs nothing.
+	AttenuationColor    mgl32.Vec3
+	AttenuationDistance float32
+}
+
+// SpecularGlossiness is the older way to describe a finish.
+type SpecularGlossiness struct {
+	Specular   mgl32.Vec3
+	Glossiness float32
+	Texture    *Texture // specular in sRGB, glossiness in alpha
 }
 
 // NewMaterial returns glTF's default material: white, metallic and rough.
