@@ -18,9 +18,11 @@ import (
 	"driftview/assets/internal/mapped"
 	"driftview/assets/internal/picture"
 	"driftview/assets/ksplat"
+	"driftview/assets/obj"
 	"driftview/assets/ply"
 	"driftview/assets/sog"
 	"driftview/assets/spz"
+	"driftview/assets/stl"
 	"driftview/scenes"
 )
 
@@ -30,32 +32,42 @@ var ErrUnknownFormat = errors.New("unknown file format")
 // A decoder reads a file's bytes; dir is where the files that it names are.
 type decoder func(data []byte, dir string) (*scenes.Scene, error)
 
-var formats = []struct {
+type format struct {
 	name   string
 	sniff  func(data []byte) bool
 	decode decoder
-}{
-	{"SOG", sog.Sniff, sog.Decode}, // before glTF, since its meta.json may have an "asset" too
-	{"glTF 2.0", gltf.Sniff, gltf.Decode},
-	{"PLY", ply.Sniff, selfContained(ply.Decode)},
-	{"SPZ", spz.Sniff, selfContained(spz.Decode)},
-	{".ksplat", ksplat.Sniff, selfContained(ksplat.Decode)},
-	{"INRIA cameras.json", cameras.SniffINRIA, selfContained(cameras.DecodeINRIA)},
-	{"transforms.json", cameras.SniffTransforms, cameras.DecodeTransforms},
-	{"Radiance HDR", hdr.Sniff, selfContained(decodeEnvironment)},
-	{"IES LM-63", ies.Sniff, decodeLuminaire},
-	{".splat", dotsplat.Sniff, selfContained(dotsplat.Decode)}, // last, since it has no header
+}
+
+func formats(selection scenes.Selection) []format {
+	decodeGLTF := func(data []byte, dir string) (*scenes.Scene, error) { return gltf.Decode(data, dir, selection) }
+	return []format{
+		{"SOG", sog.Sniff, sog.Decode}, // before glTF, since its meta.json may have an "asset" too
+		{"glTF 2.0", gltf.Sniff, decodeGLTF},
+		{"PLY", ply.Sniff, selfContained(ply.Decode)},
+		{"SPZ", spz.Sniff, selfContained(spz.Decode)},
+		{".ksplat", ksplat.Sniff, selfContained(ksplat.Decode)},
+		{"INRIA cameras.json", cameras.SniffINRIA, selfContained(cameras.DecodeINRIA)},
+		{"transforms.json", cameras.SniffTransforms, cameras.DecodeTransforms},
+		{"Radiance HDR", hdr.Sniff, selfContained(decodeEnvironment)},
+		{"IES LM-63", ies.Sniff, decodeLuminaire},
+		{"STL", stl.Sniff, selfContained(stl.Decode)},
+		{"OBJ", obj.Sniff, obj.Decode},
+		{".splat", dotsplat.Sniff, selfContained(dotsplat.Decode)}, // last, since it has no header
+	}
 }
 
 // Load reads the file at path, whose kind comes from its content, or the splats
 // and cameras of a training output's folder. Errors start with the path and
 // warnings with its base name. Splats are read on demand, so a file that has any
-// stays mapped until the program ends.
-func Load(path string) (*scenes.Scene, error) {
+// stays mapped for as long as they can be read.
+func Load(path string) (*scenes.Scene, error) { return LoadSelection(path, scenes.Selection{}) }
+
+// LoadSelection is [Load] with a choice among a file's scenes, variants and animations.
+func LoadSelection(path string, selection scenes.Selection) (*scenes.Scene, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return loadFolder(path)
 	}
-	scene, err := loadFile(path)
+	scene, err := loadFile(path, selection)
 	if err != nil && cameras.IsCOLMAP(path) {
 		scene, err = cameras.LoadCOLMAP(path)
 	}
@@ -68,21 +80,19 @@ func Load(path string) (*scenes.Scene, error) {
 	return scene, nil
 }
 
-func loadFile(path string) (*scenes.Scene, error) {
+func loadFile(path string, selection scenes.Selection) (*scenes.Scene, error) {
 	data, err := mapped.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	scene, err := decode(data, filepath.Dir(path))
-	if err != nil || len(scene.Splats) == 0 {
-		err = errors.Join(err, data.Unmap())
-	}
+	scene, err := decode(data, filepath.Dir(path), selection)
+	mapped.Release(scene, data)
 	return scene, err
 }
 
-func decode(data []byte, dir string) (*scenes.Scene, error) {
+func decode(data []byte, dir string, selection scenes.Selection) (*scenes.Scene, error) {
 	var names []string
-	for _, format := range formats {
+	for _, format := range formats(selection) {
 		if format.sniff(data) {
 			return format.decode(data, dir)
 		}
@@ -133,11 +143,10 @@ func Image(path string) (*image.NRGBA, error) {
 
 // read decodes a file into something that does not refer to its bytes.
 func read[T any](path string, decode func(data []byte) (*T, error)) (result *T, err error) {
-	data, err := mapped.Open(path)
-	if err == nil {
+	err = mapped.With(path, func(data []byte) error {
 		result, err = decode(data)
-		err = errors.Join(err, data.Unmap())
-	}
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	modelText   = `{"asset":{"version":"2.0"},"animations":[{}],"nodes":[{"camera":0}],"cameras":[{"type":"perspective","perspective":{"yfov":1}}]}`
+	modelText   = `{"asset":{"version":"2.0"},"extensionsUsed":["EXT_new"],"nodes":[{"camera":0}],"cameras":[{"type":"perspective","perspective":{"yfov":1}}]}`
 	pictureText = "#?RADIANCE\n\n-Y 1 +X 1\n\x80\x40\x20\x81"
 	camerasText = `[{"width":4,"height":3,"fx":2,"fy":2,"position":[1,2,3],"rotation":[[1,0,0],[0,1,0],[0,0,1]]}]`
 )
@@ -81,7 +81,7 @@ func TestSplatsCanBeReadAfterLoadReturns(t *testing.T) {
 }
 
 func TestWarningsNameTheFile(t *testing.T) {
-	if got := load(t, "fox.gltf", modelText).Warnings; !slices.Equal(got, []string{"fox.gltf: animations are not played"}) {
+	if got := load(t, "fox.gltf", modelText).Warnings; !slices.Equal(got, []string{`fox.gltf: unsupported extensions are ignored: "EXT_new"`}) {
 		t.Errorf("warnings = %q", got)
 	}
 }
@@ -118,11 +118,6 @@ func TestErrorsArePathThenCause(t *testing.T) {
 
 func TestEverySampleModelLoadsOrNamesItsExtension(t *testing.T) {
 	lacking := map[string]string{
-		"Box/glTF-Draco/Box.gltf":                               "KHR_draco_mesh_compression",
-		"CesiumMan/glTF-Draco/CesiumMan.gltf":                   "KHR_draco_mesh_compression",
-		"Sponza/Sponza-draco-webp.glb":                          "KHR_draco_mesh_compression",
-		"CesiumBalloonKTX2.glb":                                 "KHR_texture_basisu",
-		"Fox-meshopt.glb":                                       "EXT_meshopt_compression",
 		"IridescenceSuzanne/glTF-Binary/IridescenceSuzanne.glb": "KHR_materials_iridescence",
 	}
 	triangles := map[string]int{

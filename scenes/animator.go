@@ -193,3 +193,15 @@ func (s *Scene) Posed(seconds float64) *Scene {
 	}
 	return &posed
 }
+
+// Duration is the length in seconds of the longest clip that plays, or zero.
+func (s *Scene) Duration() (seconds float64) {
+	if animator := NewAnimator(s); animator != nil {
+		for rig := range animator.rigs {
+			for _, channel := range rig.Channels {
+				seconds = max(seconds, float64(channel.Period))
+			}
+		}
+	}
+	return seconds
+}

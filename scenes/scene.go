@@ -29,6 +29,8 @@ type Scene struct {
 	Environment *Environment
 	// Up is the direction that points up in these coordinates. Zero means +Y.
 	Up mgl32.Vec3
+	// Choices has an entry for each glTF file.
+	Choices []*Choices
 	// Warnings lists what was skipped or approximated, one line each.
 	Warnings []string
 }
@@ -55,6 +57,11 @@ func (s *Scene) Add(other *Scene) {
 	s.Cameras = append(s.Cameras, other.Cameras...)
 	if s.Environment == nil {
 		s.Environment = other.Environment
+	}
+	for _, choices := range other.Choices {
+		if !slices.Contains(s.Choices, choices) {
+			s.Choices = append(s.Choices, choices)
+		}
 	}
 	for _, warning := range other.Warnings {
 		s.Warnf("%s", warning)

@@ -16,7 +16,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"driftview/assets/internal/mapped"
 	"driftview/scenes"
 )
 
@@ -94,13 +93,4 @@ func (n numbers) fill(values []float64) bool {
 		values[i] = *n[i]
 	}
 	return true
-}
-
-// readFile passes a file's bytes to use.
-func readFile(path string, use func(data []byte) error) error {
-	data, err := mapped.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(data), data.Unmap())
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"driftview/assets/internal/gauss"
+	"driftview/assets/internal/mapped"
 	"driftview/scenes"
 )
 
@@ -116,7 +117,7 @@ func readSibling(path, name string, use func(data []byte) error) error {
 	if i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), name) }); i >= 0 {
 		name = entries[i].Name()
 	}
-	err := readFile(filepath.Join(dir, name), use)
+	err := mapped.With(filepath.Join(dir, name), use)
 	if err != nil && name != filepath.Base(path) {
 		return fmt.Errorf("%s: %w", name, err)
 	}

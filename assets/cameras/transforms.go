@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"driftview/assets/internal/mapped"
 	"driftview/assets/internal/picture"
 	"driftview/assets/internal/text"
 	"driftview/scenes"
@@ -100,7 +101,7 @@ func (t *transformsJSON) toTrainingFrame(dir string) (mgl64.Mat4, error) {
 		Transform affine
 		Scale     float64
 	}
-	err := readFile(filepath.Join(dir, dataparserName), func(data []byte) (err error) {
+	err := mapped.With(filepath.Join(dir, dataparserName), func(data []byte) (err error) {
 		if err = text.DecodeJSON(data, &parser); err == nil {
 			transform, err = parser.Transform.matrix("transform")
 		}
@@ -173,6 +174,6 @@ func pictureSize(dir, name string) (width, height float64, ok bool) {
 		width, height = float64(size.X), float64(size.Y)
 		return err
 	}
-	ok = readFile(path, measure) == nil || readFile(path+".png", measure) == nil
+	ok = mapped.With(path, measure) == nil || mapped.With(path+".png", measure) == nil
 	return width, height, ok
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 const (
@@ -31,7 +32,7 @@ var (
 		typeInt8: math.MaxInt8, typeUint8: math.MaxUint8,
 		typeInt16: math.MaxInt16, typeUint16: math.MaxUint16, typeUint32: math.MaxUint32,
 	}
-	typeWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+	typeWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 )
 
 // An array is a run of elements that is known to lie within its bytes.
@@ -81,6 +82,9 @@ func (a *array) floats(i int, values []float32) {
 
 // array finds an accessor's elements, with its sparse values in place (§3.6.2).
 func (d *decoder) array(source *accessorJSON) (array, error) {
+	if source.decoded != nil {
+		return *source.decoded, nil
+	}
 	a := array{
 		count:         int(source.Count),
 		componentType: source.ComponentType,
@@ -105,11 +109,23 @@ func (d *decoder) array(source *accessorJSON) (array, error) {
 	if source.Sparse == nil {
 		return a, nil
 	}
+	if err := d.budget.spend(a.count, a.width*a.size); err != nil {
+		return a, err
+	}
 	patched, err := d.applySparse(a, source.Sparse)
 	if err != nil {
 		return a, fmt.Errorf("sparse: %w", err)
 	}
 	return patched, nil
+}
+
+// arrayToCopy also pays for a copy that has the given number of 32-bit words an element.
+func (d *decoder) arrayToCopy(source *accessorJSON, words int) (array, error) {
+	a, err := d.array(source)
+	if err != nil {
+		return a, err
+	}
+	return a, d.budget.spend(a.count, 4*words)
 }
 
 // bind points a at the bytes of a buffer view.
@@ -164,7 +180,7 @@ func (d *decoder) readIndices(source *accessorJSON, limit int) ([]uint32, error)
 	if source.Type != "SCALAR" || source.ComponentType == typeFloat32 {
 		return nil, errors.New("indices must be scalar integers")
 	}
-	a, err := d.array(source)
+	a, err := d.arrayToCopy(source, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -191,7 +207,7 @@ func readVectors[V vector](d *decoder, index integer, spare int) ([]V, error) {
 		if width := typeWidths[source.Type]; width > len(blank) || width < len(blank)-spare {
 			return nil, fmt.Errorf("its type is %.20q, not VEC%d", source.Type, len(blank))
 		}
-		a, err := d.array(source)
+		a, err := d.arrayToCopy(source, len(blank))
 		if err != nil {
 			return nil, err
 		}
@@ -210,6 +226,29 @@ func readVectors[V vector](d *decoder, index integer, spare int) ([]V, error) {
 		return vectors, nil
 	})
 }
+
+// readNumbers reads an accessor of the given type as one run of finite floats.
+func (d *decoder) readNumbers(index integer, kind string) ([]float32, error) {
+	return follow(d.doc.Accessors, "accessor", index, func(source *accessorJSON) ([]float32, error) {
+		if source.Type != kind {
+			return nil, fmt.Errorf("its type is %.20q, not %s", source.Type, kind)
+		}
+		a, err := d.arrayToCopy(source, typeWidths[kind])
+		if err != nil {
+			return nil, err
+		}
+		numbers := make([]float32, a.count*a.width)
+		for i := range a.count {
+			a.floats(i, numbers[i*a.width:][:a.width])
+		}
+		if slices.ContainsFunc(numbers, func(number float32) bool { return number*0 != 0 }) {
+			return nil, errNotFinite
+		}
+		return numbers, nil
+	})
+}
+
+var errNotFinite = errors.New("some of its numbers are not finite")
 
 // finite reports whether v is free of NaNs and infinities.
 func finite[V vector | ~[16]float32](v V) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/assets/internal/plainmesh"
 	"driftview/scenes"
 )
 
@@ -16,6 +17,7 @@ type attributeCache struct {
 	positions        memo[integer, boundedPoints]
 	normals          memo[integer, []mgl32.Vec3]
 	tangents, colors memo[integer, []mgl32.Vec4]
+	offsets          memo[integer, []mgl32.Vec3]
 	uvs              memo[integer, []mgl32.Vec2]
 }
 
@@ -70,7 +72,7 @@ func (d *decoder) readPositions(index integer) (boundedPoints, error) {
 func (d *decoder) readNormals(index integer) ([]mgl32.Vec3, error) {
 	normals, err := readVectors[mgl32.Vec3](d, index, 0)
 	for i, normal := range normals {
-		normals[i] = unitOrZero(normal)
+		normals[i] = plainmesh.UnitOrZero(normal)
 	}
 	return normals, err
 }
@@ -82,7 +84,7 @@ func (d *decoder) readTangents(index integer) ([]mgl32.Vec4, error) {
 		if tangent.W() < 0 {
 			sign = -1
 		}
-		tangents[i] = unitOrZero(tangent.Vec3()).Vec4(sign)
+		tangents[i] = plainmesh.UnitOrZero(tangent.Vec3()).Vec4(sign)
 	}
 	return tangents, err
 }
@@ -110,34 +112,6 @@ func replaceNonFinite[V vector](values []V, replacement V) (replaced bool) {
 		}
 	}
 	return replaced
-}
-
-// unitOrZero normalises v, or returns zero where it has no direction.
-func unitOrZero(v mgl32.Vec3) mgl32.Vec3 {
-	if unit := v.Normalize(); finite(unit) {
-		return unit
-	}
-	return mgl32.Vec3{}
-}
-
-// repairNormals gives a vertex whose normal is zero that of the triangles around it.
-func (d *decoder) repairNormals(mesh *scenes.Mesh) {
-	if !slices.Contains(mesh.Normals, mgl32.Vec3{}) {
-		return
-	}
-	d.scene.Warnf("normals that are zero or not finite are rebuilt from their triangles")
-	repaired := make([]mgl32.Vec3, len(mesh.Normals))
-	for triangle := range slices.Chunk(mesh.Indices, 3) {
-		a, b, c := mesh.Positions[triangle[0]], mesh.Positions[triangle[1]], mesh.Positions[triangle[2]]
-		areaNormal := b.Sub(a).Cross(c.Sub(a))
-		for _, vertex := range triangle {
-			repaired[vertex] = repaired[vertex].Add(areaNormal)
-		}
-	}
-	for i, normal := range mesh.Normals {
-		repaired[i] = cmp.Or(normal, unitOrZero(repaired[i]), localUp)
-	}
-	mesh.Normals = repaired
 }
 
 // repairTangents drops a mesh's tangents if one is zero, which leaves the frame

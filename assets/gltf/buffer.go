@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"driftview/assets/internal/mapped"
+	"driftview/assets/internal/meshopt"
 )
 
 // remoteURI matches a scheme or a network path. One letter and a colon is a Windows drive.
@@ -21,18 +23,39 @@ type view struct {
 	stride int
 }
 
-func (d *decoder) view(index integer) (view, error) {
+func (d *decoder) view(index integer) (view, error) { return d.views.get(index, d.readView) }
+
+func (d *decoder) readView(index integer) (view, error) {
 	return follow(d.doc.BufferViews, "buffer view", index, func(source *bufferViewJSON) (view, error) {
-		data, err := d.buffers.get(source.Buffer, d.readBuffer)
-		if err != nil {
-			return view{}, err
+		if compressed := cmp.Or(source.Extensions.Meshopt, source.Extensions.VendorMeshopt); compressed != nil {
+			data, err := d.expand(compressed)
+			if err != nil {
+				return view{}, fmt.Errorf("meshopt: %w", err)
+			}
+			return view{data, int(source.ByteStride)}, nil
 		}
-		end := int(source.ByteOffset + source.ByteLength)
-		if end > len(data) {
-			return view{}, fmt.Errorf("it ends at byte %d, but buffer %d has %d", end, source.Buffer, len(data))
-		}
-		return view{data[source.ByteOffset:end], int(source.ByteStride)}, nil
+		data, err := d.slice(source.Buffer, source.ByteOffset, source.ByteLength)
+		return view{data, int(source.ByteStride)}, err
 	})
+}
+
+func (d *decoder) slice(buffer, offset, length integer) ([]byte, error) {
+	data, err := d.buffers.get(buffer, d.readBuffer)
+	if err != nil {
+		return nil, err
+	}
+	if end := int(offset + length); end > len(data) {
+		return nil, fmt.Errorf("it ends at byte %d, but buffer %d has %d", end, buffer, len(data))
+	}
+	return data[offset:][:length], nil
+}
+
+func (d *decoder) expand(source *meshoptJSON) ([]byte, error) {
+	data, err := d.slice(source.Buffer, source.ByteOffset, source.ByteLength)
+	if err = cmp.Or(err, d.budget.spend(int(source.Count), int(min(source.ByteStride, maxStride)))); err != nil {
+		return nil, err
+	}
+	return meshopt.Decode(data, meshopt.Layout{Mode: source.Mode, Filter: source.Filter, Count: int(source.Count), Stride: int(source.ByteStride)})
 }
 
 func (d *decoder) readBuffer(index integer) ([]byte, error) {
@@ -57,7 +80,7 @@ func (d *decoder) readBuffer(index integer) ([]byte, error) {
 	})
 }
 
-// readURI returns the bytes of a data: URI or of a file, which are valid until unmapFiles.
+// readURI returns the bytes of a data: URI or of a file, which the decoder then holds mapped.
 func (d *decoder) readURI(uri string) ([]byte, error) {
 	if isDataURI(uri) {
 		return decodeDataURI(uri)
@@ -78,12 +101,6 @@ func (d *decoder) readURI(uri string) ([]byte, error) {
 		d.mappings = append(d.mappings, data)
 	}
 	return data, err
-}
-
-func (d *decoder) unmapFiles() {
-	for _, mapping := range d.mappings {
-		_ = mapping.Unmap() // fails only for a range that is not mapped
-	}
 }
 
 func isDataURI(uri string) bool {

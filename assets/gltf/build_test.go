@@ -131,7 +131,7 @@ type failer interface {
 
 func decodeIn(t failer, dir, file string) *scenes.Scene {
 	t.Helper()
-	scene, err := gltf.Decode([]byte(file), dir)
+	scene, err := gltf.Decode([]byte(file), dir, scenes.Selection{})
 	if err != nil || !gltf.Sniff([]byte(file)) {
 		t.Fatalf("not read: %v", err)
 	}

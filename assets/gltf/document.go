@@ -54,7 +54,7 @@ type document struct {
 	ExtensionsUsed     []string
 	ExtensionsRequired []string
 	Scene              integer
-	Scenes             []struct{ Nodes []integer }
+	Scenes             []sceneJSON
 	Nodes              []nodeJSON
 	Cameras            []cameraJSON
 	Meshes             []meshJSON
@@ -65,10 +65,44 @@ type document struct {
 	Textures           []textureJSON
 	Samplers           []samplerJSON
 	Images             []imageSource
-	Animations         []struct{}
+	Skins              []skinJSON
+	Animations         []animationJSON
 	Extensions         struct {
-		Punctual struct{ Lights []lightJSON } `json:"KHR_lights_punctual"`
+		Punctual struct{ Lights []lightJSON }               `json:"KHR_lights_punctual"`
+		Variants struct{ Variants []struct{ Name string } } `json:"KHR_materials_variants"`
 	}
+}
+
+type sceneJSON struct {
+	Name  string
+	Nodes []integer
+}
+
+type skinJSON struct {
+	InverseBindMatrices ref
+	Joints              []integer
+}
+
+type animationJSON struct {
+	Name     string
+	Channels []channelJSON
+	Samplers []keysJSON
+}
+
+type channelJSON struct {
+	Sampler integer
+	Target  targetJSON
+}
+
+type targetJSON struct {
+	Node ref
+	Path string
+}
+
+// keysJSON is an animation's sampler.
+type keysJSON struct {
+	Input, Output integer
+	Interpolation string
 }
 
 type nodeJSON struct {
@@ -79,6 +113,7 @@ type nodeJSON struct {
 	Rotation           mgl32.Vec4
 	Scale              *mgl32.Vec3
 	Mesh, Camera, Skin ref
+	Weights            []float32
 	Extensions         struct {
 		Punctual   struct{ Light ref }                 `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes map[string]ref } `json:"EXT_mesh_gpu_instancing"`
@@ -105,16 +140,29 @@ type lightJSON struct {
 type meshJSON struct {
 	Name       string
 	Primitives []primitiveJSON
+	Weights    []float32
 }
 
 type primitiveJSON struct {
 	Attributes        map[string]ref
 	Indices, Material ref
 	Mode              *integer
-	Targets           []struct{}
+	Targets           []map[string]ref
 	Extensions        struct {
-		Splats *splatsJSON `json:"KHR_gaussian_splatting"`
+		Splats   *splatsJSON                      `json:"KHR_gaussian_splatting"`
+		Draco    *dracoJSON                       `json:"KHR_draco_mesh_compression"`
+		Variants struct{ Mappings []mappingJSON } `json:"KHR_materials_variants"`
 	}
+}
+
+type mappingJSON struct {
+	Material ref
+	Variants []integer
+}
+
+type dracoJSON struct {
+	BufferView integer
+	Attributes map[string]integer
 }
 
 type accessorJSON struct {
@@ -123,6 +171,8 @@ type accessorJSON struct {
 	Normalized                       bool
 	Type                             string
 	Sparse                           *sparseJSON
+
+	decoded *array // stands in for the buffer view of a Draco primitive's accessor
 }
 
 type sparseJSON struct {
@@ -133,6 +183,17 @@ type sparseJSON struct {
 
 type bufferViewJSON struct {
 	Buffer, ByteOffset, ByteLength, ByteStride integer
+
+	Extensions struct {
+		Meshopt       *meshoptJSON `json:"KHR_meshopt_compression"`
+		VendorMeshopt *meshoptJSON `json:"EXT_meshopt_compression"`
+	}
+}
+
+type meshoptJSON struct {
+	Buffer, ByteOffset, ByteLength, ByteStride, Count integer
+
+	Mode, Filter string
 }
 
 type bufferJSON struct {
@@ -153,10 +214,7 @@ type materialJSON struct {
 	AlphaMode      string
 	AlphaCutoff    *float32
 	DoubleSided    bool
-	Extensions     struct {
-		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
-		Emission struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
-	}
+	Extensions     finishesJSON
 }
 
 type textureInfoJSON struct {
@@ -177,6 +235,7 @@ type textureJSON struct {
 	Sampler, Source ref
 	Extensions      struct {
 		WebP struct{ Source ref } `json:"EXT_texture_webp"`
+		KTX2 *struct{}            `json:"KHR_texture_basisu"`
 	}
 }
 

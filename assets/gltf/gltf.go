@@ -1,11 +1,13 @@
-// Package gltf reads static glTF 2.0 scenes, from .gltf or .glb.
+// Package gltf reads glTF 2.0 scenes, from .gltf or .glb.
 //
-//  1. Parse the JSON and check the version and the required extensions.
-//  2. Walk the default scene's nodes. This places lights, cameras, splats and instances,
+//  1. Parse the JSON, check the version and the required extensions, and choose
+//     the scene, the variant and the animations.
+//  2. Walk the scene's nodes. This places lights, cameras, splats and instances,
 //     and hands out meshes and images that are still empty, one for each
-//     distinct source.
+//     distinct source. What an animation moves is mounted on a node of the rig.
 //  3. Fill those on all cores, the largest image first, with the geometry as one
 //     more job beside them.
+//  4. Read the channels that drive the rig's nodes, and pose the scene at time zero.
 //
 // So nothing that the scene does not use is opened, checked or decoded.
 // Section numbers refer to https://registry.khronos.org/glTF/specs/2.0/glTF-2.0.html.
@@ -21,22 +23,34 @@ import (
 	"github.com/edsrzf/mmap-go"
 	"golang.org/x/sync/errgroup"
 
+	"driftview/assets/internal/mapped"
 	"driftview/scenes"
 )
 
-// extensions lists those that a file may require. The last three change nothing
-// in the default picture.
+// extensions lists those that a file may require. The last two change nothing
+// in the picture.
 var extensions = []string{
 	"EXT_mesh_gpu_instancing",
+	"EXT_meshopt_compression",
 	"EXT_texture_webp",
+	"KHR_draco_mesh_compression",
 	"KHR_gaussian_splatting",
 	"KHR_gaussian_splatting_compression_spz_2",
 	"KHR_lights_punctual",
+	"KHR_materials_clearcoat",
 	"KHR_materials_emissive_strength",
+	"KHR_materials_ior",
+	"KHR_materials_pbrSpecularGlossiness",
+	"KHR_materials_sheen",
+	"KHR_materials_specular",
+	"KHR_materials_transmission",
 	"KHR_materials_unlit",
-	"KHR_mesh_quantization",
-	"KHR_texture_transform",
 	"KHR_materials_variants",
+	"KHR_materials_volume",
+	"KHR_mesh_quantization",
+	"KHR_meshopt_compression",
+	"KHR_texture_basisu",
+	"KHR_texture_transform",
 	"KHR_xmp",
 	"KHR_xmp_json_ld",
 }
@@ -49,38 +63,42 @@ type decoder struct {
 	mappings []mmap.MMap
 	scene    *scenes.Scene
 
+	selection scenes.Selection
+	variant   int // -1 for none
+	rigging
+
 	visits     []visit
 	buffers    memo[integer, []byte]
-	materials  memo[ref, *material]
+	views      memo[integer, view]
+	materials  memo[materialUse, *material]
 	images     memo[imageSource, *pendingImage]
-	parts      memo[integer, []scenes.Instance]
+	parts      memo[integer, []part]
 	meshes     memo[meshSource, *scenes.Mesh]
 	clouds     memo[integer, []scenes.SplatObject]
 	spzClouds  memo[integer, *scenes.SplatCloud]
+	dracos     memo[integer, *pendingDraco]
 	attributes attributeCache
 
 	pendingImages []*pendingImage
 	pendingMeshes []pendingMesh
 	pixelCount    int
 	zeroCount     int
+	budget        budget
 }
 
-// Decode reads the default scene. Relative URIs start from the folder dir. Only
-// splats refer to data, and the buffer files of a scene that has any stay mapped.
-func Decode(data []byte, dir string) (*scenes.Scene, error) {
+// Decode reads one of the file's scenes, posed at time zero. Relative URIs start
+// from the folder dir. Only splats refer to data.
+func Decode(data []byte, dir string, selection scenes.Selection) (scene *scenes.Scene, err error) {
 	doc, binary, err := parse(data)
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{doc: doc, binary: binary, dir: dir, scene: &scenes.Scene{}}
-	for _, step := range []func() error{d.checkFeatures, d.placeScene, d.fillPending} {
+	d := &decoder{doc: doc, binary: binary, dir: dir, selection: selection, scene: &scenes.Scene{}}
+	defer func() { mapped.Release(scene, d.mappings...) }()
+	for _, step := range []func() error{d.checkFeatures, d.choose, d.placeScene, d.fillPending, d.finishRig} {
 		if err := step(); err != nil {
-			d.unmapFiles()
 			return nil, err
 		}
-	}
-	if len(d.scene.Splats) == 0 {
-		d.unmapFiles()
 	}
 	d.scene.Instances = slices.DeleteFunc(d.scene.Instances, func(instance scenes.Instance) bool {
 		return len(instance.Mesh.Indices) == 0
@@ -97,9 +115,27 @@ func (d *decoder) checkFeatures() error {
 	if ignored := slices.DeleteFunc(d.doc.ExtensionsUsed, supported); len(ignored) > 0 {
 		d.scene.Warnf("unsupported extensions are ignored: %.400q", strings.Join(ignored, ", "))
 	}
-	if len(d.doc.Animations) > 0 {
-		d.scene.Warnf("animations are not played")
+	return nil
+}
+
+// choose lists the file's alternatives, and applies the selection.
+func (d *decoder) choose() error {
+	var choices scenes.Choices
+	for _, scene := range d.doc.Scenes {
+		choices.Scenes = append(choices.Scenes, scene.Name)
 	}
+	for _, variant := range d.doc.Extensions.Variants.Variants {
+		choices.Variants = append(choices.Variants, variant.Name)
+	}
+	for _, animation := range d.doc.Animations {
+		choices.Animations = append(choices.Animations, animation.Name)
+	}
+	d.scene.Choices = []*scenes.Choices{&choices}
+	if index := scenes.Select(choices.Scenes, d.selection.Scene); index >= 0 {
+		d.doc.Scene = integer(index)
+	}
+	d.variant = scenes.Select(choices.Variants, d.selection.Variant)
+	d.chooseClips(scenes.Select(choices.Animations, d.selection.Animation))
 	return nil
 }
 

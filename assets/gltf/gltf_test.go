@@ -139,7 +139,7 @@ func TestBadFilesGiveOneClearLine(t *testing.T) {
 	}
 	for _, c := range badFiles() {
 		t.Run(c.want, func(t *testing.T) {
-			_, err := gltf.Decode([]byte(c.file), dir)
+			_, err := gltf.Decode([]byte(c.file), dir, scenes.Selection{})
 			if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "\n") {
 				t.Errorf("error = %v", err)
 			}
@@ -168,7 +168,7 @@ func TestLimits(t *testing.T) {
 	}
 
 	for want, m := range map[string]*model{"10000 deep": deep, "4194304 mesh instances": crowded, "2147483648 pixels": vast} {
-		if _, err := gltf.Decode([]byte(m.gltf()), ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := gltf.Decode([]byte(m.gltf()), "", scenes.Selection{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %q", err, want)
 		}
 	}
@@ -179,7 +179,7 @@ func checkDrawable(t failer, scene *scenes.Scene) {
 	t.Helper()
 	for _, instance := range scene.Instances {
 		mesh := instance.Mesh
-		if len(mesh.Indices)%3 != 0 || int(slices.Max(mesh.Indices)) >= len(mesh.Positions) {
+		if len(mesh.Indices)%mesh.Topology.Corners() != 0 || int(slices.Max(mesh.Indices)) >= len(mesh.Positions) {
 			t.Fatalf("indices %v for %d positions", mesh.Indices, len(mesh.Positions))
 		}
 		for _, count := range []int{len(mesh.Normals), len(mesh.Tangents), len(mesh.Colors), len(mesh.UVs[0]), len(mesh.UVs[1])} {
@@ -205,7 +205,7 @@ func TestChangedDigitsNeverGiveAnUndrawableScene(t *testing.T) {
 		for _, at := range rapid.SliceOfN(rapid.SampledFrom(digits), 1, 3).Draw(t, "places") {
 			changed[at] = rapid.ByteRange('0', '9').Draw(t, "digit")
 		}
-		if scene, err := gltf.Decode(changed, dir); err == nil {
+		if scene, err := gltf.Decode(changed, dir, scenes.Selection{}); err == nil {
 			checkDrawable(t, scene)
 		}
 	})
@@ -218,7 +218,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if scene, err := gltf.Decode(data, dir); err == nil {
+		if scene, err := gltf.Decode(data, dir, scenes.Selection{}); err == nil {
 			checkDrawable(t, scene)
 		}
 	})

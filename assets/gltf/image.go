@@ -8,9 +8,6 @@ import (
 	"driftview/assets/internal/picture"
 )
 
-// maxTotalPixels bounds all of a file's images together, to 8 GiB.
-const maxTotalPixels = 1 << 31
-
 // A pendingImage is in the scene but not yet decoded.
 type pendingImage struct {
 	name    string
@@ -58,8 +55,8 @@ func (d *decoder) reservePixels(encoded []byte) error {
 	if err != nil {
 		return err
 	}
-	if d.pixelCount += size.X * size.Y; d.pixelCount > maxTotalPixels {
-		return fmt.Errorf("the images together have more than %d pixels", maxTotalPixels)
+	if d.pixelCount += size.X * size.Y; d.pixelCount > picture.MaxTotalPixels {
+		return fmt.Errorf("the images together have more than %d pixels", picture.MaxTotalPixels)
 	}
 	return nil
 }

@@ -39,24 +39,39 @@ type textureSlot struct {
 	target **scenes.Texture
 }
 
-func (d *decoder) buildMaterial(at ref) (*material, error) {
-	if !at.set {
-		return &material{Material: scenes.NewMaterial()}, nil
+// A materialUse is unlit on points and lines that have no normals.
+type materialUse struct {
+	at    ref
+	unlit bool
+}
+
+func (d *decoder) buildMaterial(use materialUse) (*material, error) {
+	if !use.at.set {
+		m := &material{Material: scenes.NewMaterial()}
+		m.Unlit = use.unlit
+		return m, nil
 	}
-	return follow(d.doc.Materials, "material", at.index, func(source *materialJSON) (*material, error) {
+	return follow(d.doc.Materials, "material", use.at.index, func(source *materialJSON) (*material, error) {
 		m := &material{Material: convertFactors(source)}
+		if use.unlit && !m.Unlit {
+			m.Unlit, m.BaseColor = true, m.BaseColor.Add(m.Emissive.Vec4(0))
+		}
 		var known bool
 		if m.AlphaMode, known = alphaModes[source.AlphaMode]; !known {
 			return nil, fmt.Errorf("alphaMode %.20q is not OPAQUE, MASK or BLEND", source.AlphaMode)
 		}
 		slots := []textureSlot{{source.PBR.BaseColorTexture, &m.BaseColorTexture}}
+		if older := source.Extensions.SpecularGlossiness; older != nil {
+			slots[0].source = older.DiffuseTexture
+		}
 		if !m.Unlit {
 			slots = append(slots,
 				textureSlot{source.NormalTexture, &m.NormalTexture},
-				textureSlot{source.PBR.MetallicRoughnessTexture, &m.MetallicRoughnessTexture},
+				source.finish(m.Material),
 				textureSlot{source.EmissiveTexture, &m.EmissiveTexture},
 				textureSlot{source.OcclusionTexture, &m.OcclusionTexture},
 			)
+			slots = append(slots, source.Extensions.apply(m.Material)...)
 		}
 		for _, slot := range slots {
 			if err := d.fillSlot(m, slot); err != nil {
@@ -71,6 +86,9 @@ func convertFactors(source *materialJSON) *scenes.Material {
 	m := scenes.NewMaterial()
 	m.Name = source.Name
 	m.BaseColor = orDefault(source.PBR.BaseColorFactor, m.BaseColor)
+	if older := source.Extensions.SpecularGlossiness; older != nil {
+		m.BaseColor = orDefault(older.DiffuseFactor, white.Vec4(1))
+	}
 	m.Metallic = orDefault(source.PBR.MetallicFactor, m.Metallic)
 	m.Roughness = orDefault(source.PBR.RoughnessFactor, m.Roughness)
 	m.Emissive = source.EmissiveFactor.Mul(orDefault(source.Extensions.Emission.EmissiveStrength, 1))
@@ -116,7 +134,11 @@ func (d *decoder) fillSlot(m *material, slot textureSlot) error {
 // buildTexture returns nil for a texture that has no image.
 func (d *decoder) buildTexture(source *textureJSON) (*scenes.Texture, error) {
 	at := cmp.Or(source.Extensions.WebP.Source, source.Source)
-	if !at.set {
+	switch {
+	case !at.set && source.Extensions.KTX2 != nil:
+		d.scene.Warnf("KTX2 textures that have no fallback image are skipped, so their surfaces are untextured")
+		return nil, nil
+	case !at.set:
 		d.scene.Warnf("textures without a PNG, JPEG or WebP image are skipped")
 		return nil, nil
 	}

@@ -2,16 +2,34 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 
+	"driftview/assets/internal/plainmesh"
 	"driftview/scenes"
 )
 
-// Primitive modes (§5.24.4). Those below are points and lines.
+// Primitive modes (§5.24.4).
 const (
-	modeTriangles = 4
-	modeStrip     = 5
-	modeFan       = 6
+	modePoints = iota
+	modeLines
+	modeLineLoop
+	modeLineStrip
+	modeTriangles
+	modeStrip
+	modeFan
 )
+
+var topologies = [...]scenes.Topology{
+	modePoints: scenes.Points,
+	modeLines:  scenes.Lines, modeLineLoop: scenes.Lines, modeLineStrip: scenes.Lines,
+	modeTriangles: scenes.Triangles, modeStrip: scenes.Triangles, modeFan: scenes.Triangles,
+}
+
+// A part is a primitive as an instance that is not yet placed.
+type part struct {
+	scenes.Instance
+	primitive *primitiveJSON
+}
 
 // A meshSource is the accessors of a primitive. Primitives with equal sources share a mesh.
 type meshSource struct {
@@ -28,51 +46,54 @@ type pendingMesh struct {
 	owner  integer // the first glTF mesh that uses it
 }
 
-// meshParts returns an instance, not yet placed, for each primitive that can be drawn.
-func (d *decoder) meshParts(index integer) ([]scenes.Instance, error) {
-	return follow(d.doc.Meshes, "mesh", index, func(source *meshJSON) ([]scenes.Instance, error) {
-		var parts []scenes.Instance
+// meshParts lists the primitives that can be drawn.
+func (d *decoder) meshParts(index integer) ([]part, error) {
+	return follow(d.doc.Meshes, "mesh", index, func(source *meshJSON) ([]part, error) {
+		var parts []part
 		for i := range source.Primitives {
-			part, err := d.part(&source.Primitives[i], index)
+			instance, err := d.instance(&source.Primitives[i], index)
 			if err != nil {
 				return nil, err
 			}
-			if part.Mesh != nil {
-				part.Name = source.Name
-				parts = append(parts, part)
+			if instance.Mesh != nil {
+				instance.Name = source.Name
+				parts = append(parts, part{instance, &source.Primitives[i]})
 			}
 		}
 		return parts, nil
 	})
 }
 
-// part returns an instance without a mesh for a primitive that is skipped.
-func (d *decoder) part(primitive *primitiveJSON, owner integer) (scenes.Instance, error) {
+// instance has no mesh for a primitive that is skipped.
+func (d *decoder) instance(primitive *primitiveJSON, owner integer) (scenes.Instance, error) {
+	mode := orDefault(primitive.Mode, modeTriangles)
+	switch {
+	case primitive.Extensions.Splats != nil:
+		return scenes.Instance{}, nil
+	case mode > modeFan:
+		return scenes.Instance{}, fmt.Errorf("primitive mode %d is unknown", mode)
+	case !primitive.Attributes["POSITION"].set:
+		d.scene.Warnf("primitives without positions are skipped")
+		return scenes.Instance{}, nil
+	case primitive.Extensions.Draco != nil:
+		if err := d.redirectToDraco(primitive, owner); err != nil {
+			return scenes.Instance{}, err
+		}
+		if mode != modePoints {
+			mode = modeTriangles // whatever they were before they were compressed
+		}
+	}
 	source := meshSource{
 		positions: primitive.Attributes["POSITION"],
 		normals:   primitive.Attributes["NORMAL"],
 		colors:    primitive.Attributes["COLOR_0"],
 		indices:   primitive.Indices,
-		mode:      orDefault(primitive.Mode, modeTriangles),
-	}
-	switch {
-	case primitive.Extensions.Splats != nil:
-		return scenes.Instance{}, nil
-	case source.mode > modeFan:
-		return scenes.Instance{}, fmt.Errorf("primitive mode %d is unknown", source.mode)
-	case source.mode < modeTriangles:
-		d.scene.Warnf("points and lines are not drawn")
-		return scenes.Instance{}, nil
-	case !source.positions.set:
-		d.scene.Warnf("primitives without positions are skipped")
-		return scenes.Instance{}, nil
-	case len(primitive.Targets) > 0:
-		d.scene.Warnf("morph targets are not applied")
+		mode:      mode,
 	}
 	if source.normals.set { // without normals, tangents are to be ignored (§3.7.2.1)
 		source.tangents = primitive.Attributes["TANGENT"]
 	}
-	material, err := d.materials.get(primitive.Material, d.buildMaterial)
+	material, err := d.materials.get(materialUse{d.materialOf(primitive), mode < modeTriangles && !source.normals.set}, d.buildMaterial)
 	if err != nil {
 		return scenes.Instance{}, err
 	}
@@ -90,7 +111,19 @@ func (d *decoder) part(primitive *primitiveJSON, owner integer) (scenes.Instance
 	return scenes.Instance{Mesh: mesh, Material: material.Material}, err
 }
 
+func (d *decoder) materialOf(primitive *primitiveJSON) ref {
+	for _, mapping := range primitive.Extensions.Variants.Mappings {
+		if slices.Contains(mapping.Variants, integer(d.variant)) {
+			return mapping.Material
+		}
+	}
+	return primitive.Material
+}
+
 func (d *decoder) fillMeshes() error {
+	if err := d.decodeDracos(); err != nil {
+		return err
+	}
 	for _, pending := range d.pendingMeshes {
 		if err := d.fillMesh(pending.mesh, pending.source); err != nil {
 			return fmt.Errorf("mesh %d: %w", pending.owner, err)
@@ -107,11 +140,21 @@ func (d *decoder) fillMesh(mesh *scenes.Mesh, source meshSource) error {
 	if err != nil {
 		return err
 	}
-	if source.mode == modeTriangles && len(corners)%3 != 0 {
-		d.scene.Warnf("vertices left over after the last whole triangle are skipped")
+	mesh.Topology = topologies[source.mode]
+	if source.mode == modeTriangles || source.mode == modeLines || source.mode == modePoints {
+		spare := len(corners) % mesh.Topology.Corners()
+		if mesh.Indices = corners[:len(corners)-spare]; spare > 0 {
+			d.scene.Warnf("vertices left over after the last whole triangle or line are skipped")
+		}
+	} else {
+		if err := d.budget.spend(len(corners), 4*mesh.Topology.Corners()); err != nil {
+			return err
+		}
+		mesh.Indices = unroll(corners, source.mode)
 	}
-	mesh.Indices = triangulate(corners, source.mode)
-	d.repairNormals(mesh)
+	if plainmesh.RepairNormals(mesh) {
+		d.scene.Warnf("normals that are zero or not finite are rebuilt from their triangles")
+	}
 	d.repairTangents(mesh)
 	return nil
 }
@@ -123,25 +166,28 @@ func (d *decoder) corners(indices ref, vertexCount int) ([]uint32, error) {
 			return d.readIndices(source, vertexCount)
 		})
 	}
-	corners := make([]uint32, vertexCount)
-	for i := range corners {
-		corners[i] = uint32(i)
+	if err := d.budget.spend(vertexCount, 4); err != nil {
+		return nil, err
 	}
-	return corners, nil
+	return plainmesh.InOrder(vertexCount), nil
 }
 
-// triangulate turns corners into a triangle list of the same winding (§3.7.2.1).
-func triangulate(corners []uint32, mode integer) []uint32 {
-	if mode == modeTriangles {
-		return corners[:len(corners)/3*3]
+// unroll turns a strip, fan or loop into a list of the same winding (§3.7.2.1).
+func unroll(corners []uint32, mode integer) []uint32 {
+	size := topologies[mode].Corners()
+	if mode == modeLineLoop && len(corners) > 2 {
+		corners = append(corners, corners[0])
 	}
-	triangles := make([]uint32, 0, 3*len(corners))
-	for i := range len(corners) - 2 {
-		if mode == modeStrip {
-			triangles = append(triangles, corners[i], corners[i+1+i%2], corners[i+2-i%2])
-		} else {
-			triangles = append(triangles, corners[i+1], corners[i+2], corners[0])
+	list := make([]uint32, 0, size*len(corners))
+	for i := range len(corners) - size + 1 {
+		switch mode {
+		case modeStrip:
+			list = append(list, corners[i], corners[i+1+i%2], corners[i+2-i%2])
+		case modeFan:
+			list = append(list, corners[i+1], corners[i+2], corners[0])
+		default:
+			list = append(list, corners[i], corners[i+1])
 		}
 	}
-	return triangles
+	return list
 }

@@ -137,13 +137,12 @@ func TestEqualGeometryIsShared(t *testing.T) {
 
 func TestWhatIsSkippedIsSaidOnce(t *testing.T) {
 	for primitive, want := range map[string]string{
-		`"attributes":{"POSITION":0},"mode":1`:                 "points and lines",
-		`"attributes":{}`:                                      "without positions",
-		`"attributes":{"POSITION":0},"targets":[{"NORMAL":0}]`: "morph targets",
+		`"attributes":{"POSITION":0},"mode":1`: "left over",
+		`"attributes":{}`:                      "without positions",
 	} {
 		wantWarning(t, triangle().draw("%s", primitive).draw("%s", primitive).decode(t), want)
 	}
 	m := triangle().draw(`"attributes":{"POSITION":0}`)
-	m.more = `"extensionsUsed":["KHR_materials_sheen","KHR_materials_unlit"],`
-	wantWarning(t, m.decode(t), "KHR_materials_sheen")
+	m.more = `"extensionsUsed":["KHR_materials_iridescence","KHR_materials_unlit"],`
+	wantWarning(t, m.decode(t), "KHR_materials_iridescence")
 }

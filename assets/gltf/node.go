@@ -33,6 +33,7 @@ var (
 
 func (d *decoder) placeScene() error {
 	d.visits = make([]visit, len(d.doc.Nodes))
+	d.findParents()
 	roots, err := d.roots()
 	if err != nil {
 		return err
@@ -40,7 +41,7 @@ func (d *decoder) placeScene() error {
 	if len(roots) == 0 {
 		d.scene.Warnf("the scene has no nodes")
 	}
-	return d.walk(roots, mgl32.Ident4(), 0)
+	return d.walk(roots, frame{world: mgl32.Ident4()})
 }
 
 // roots lists the default scene's nodes or, without scenes, those that have no parent.
@@ -51,15 +52,9 @@ func (d *decoder) roots() ([]integer, error) {
 		}
 		return d.doc.Scenes[d.doc.Scene].Nodes, nil
 	}
-	isChild := map[integer]bool{}
-	for i := range d.doc.Nodes {
-		for _, child := range d.doc.Nodes[i].Children {
-			isChild[child] = true
-		}
-	}
 	var roots []integer
 	for index := range integer(len(d.doc.Nodes)) {
-		if !isChild[index] {
+		if !d.parents[index].set {
 			roots = append(roots, index)
 		}
 	}
@@ -69,12 +64,20 @@ func (d *decoder) roots() ([]integer, error) {
 	return roots, nil
 }
 
-func (d *decoder) walk(nodes []integer, parent mgl32.Mat4, depth int) error {
+// A frame is a node as the walk finds it.
+type frame struct {
+	node  ref // not set above the roots
+	world mgl32.Mat4
+	depth int
+	moves bool
+}
+
+func (d *decoder) walk(nodes []integer, parent frame) error {
 	for _, index := range nodes {
 		switch {
 		case int(index) >= len(d.doc.Nodes):
 			return missing("node", index, len(d.doc.Nodes))
-		case depth == maxDepth:
+		case parent.depth == maxDepth:
 			return fmt.Errorf("nodes are nested more than %d deep", maxDepth)
 		case d.visits[index] == entered:
 			return fmt.Errorf("the nodes form a cycle: node %d is its own ancestor", index)
@@ -83,12 +86,13 @@ func (d *decoder) walk(nodes []integer, parent mgl32.Mat4, depth int) error {
 			continue
 		}
 		node := &d.doc.Nodes[index]
-		world := parent.Mul4(node.transform())
-		if err := d.place(node, world); err != nil {
+		d.parents[index] = parent.node
+		at := frame{ref{index, true}, parent.world.Mul4(new(node.rest()).Local()), parent.depth + 1, parent.moves || d.moved[index]}
+		if err := d.place(node, at); err != nil {
 			return fmt.Errorf("node %d: %w", index, err)
 		}
 		d.visits[index] = entered
-		if err := d.walk(node.Children, world, depth+1); err != nil {
+		if err := d.walk(node.Children, at); err != nil {
 			return err
 		}
 		d.visits[index] = finished
@@ -96,55 +100,47 @@ func (d *decoder) walk(nodes []integer, parent mgl32.Mat4, depth int) error {
 	return nil
 }
 
-func (n *nodeJSON) transform() mgl32.Mat4 {
+// rest is the node's own transform.
+func (n *nodeJSON) rest() scenes.Node {
+	node := scenes.Node{Translation: n.Translation, Rotation: n.Rotation, Scale: orDefault(n.Scale, mgl32.Vec3{1, 1, 1})}
 	// Some exporters write an identity matrix beside the real translation, rotation and scale.
 	if n.Matrix != nil && *n.Matrix != mgl32.Ident4() {
-		return *n.Matrix
+		node.Matrix = n.Matrix
 	}
-	return compose(n.Translation, n.Rotation, orDefault(n.Scale, mgl32.Vec3{1, 1, 1}))
-}
-
-// compose scales, then rotates by an XYZW quaternion (zero is none), then translates.
-func compose(translation mgl32.Vec3, rotation mgl32.Vec4, scale mgl32.Vec3) mgl32.Mat4 {
-	m := mgl32.Quat{W: rotation.W(), V: rotation.Vec3()}.Normalize().Mat4()
-	for axis := range 3 {
-		m.SetCol(axis, m.Col(axis).Mul(scale[axis]))
-	}
-	m.SetCol(3, translation.Vec4(1))
-	return m
+	return node
 }
 
 // place adds a node's own light, camera and mesh to the scene.
-func (d *decoder) place(node *nodeJSON, world mgl32.Mat4) error {
+func (d *decoder) place(node *nodeJSON, at frame) error {
+	world := at.world
 	if !finite(world) || !world.Row(3).ApproxEqualThreshold(mgl32.Vec4{0, 0, 0, 1}, 1e-2) {
 		return errors.New("its transform is not finite and affine")
 	}
-	if at := node.Extensions.Punctual.Light; at.set {
-		light, err := follow(d.doc.Extensions.Punctual.Lights, "light", at.index, convertLight)
+	if source := node.Extensions.Punctual.Light; source.set {
+		light, err := follow(d.doc.Extensions.Punctual.Lights, "light", source.index, convertLight)
 		if err != nil {
 			return err
 		}
-		light.Name = cmp.Or(light.Name, node.Name)
-		d.scene.Lights = append(d.scene.Lights, light.Transformed(world))
+		light = light.Transformed(world)
+		light.Name, light.Mount = cmp.Or(light.Name, node.Name), d.mount(at, mgl32.Ident4())
+		d.scene.Lights = append(d.scene.Lights, light)
 	}
 	if node.Camera.set {
 		camera, err := follow(d.doc.Cameras, "camera", node.Camera.index, convertCamera)
 		if err != nil {
 			return err
 		}
-		camera.Name = cmp.Or(camera.Name, node.Name)
-		d.scene.Cameras = append(d.scene.Cameras, camera.Transformed(world))
+		camera = camera.Transformed(world)
+		camera.Name, camera.Mount = cmp.Or(camera.Name, node.Name), d.mount(at, mgl32.Ident4())
+		d.scene.Cameras = append(d.scene.Cameras, camera)
 	}
 	if node.Mesh.set {
-		return d.placeMesh(node, world)
+		return d.placeMesh(node, at)
 	}
 	return nil
 }
 
-func (d *decoder) placeMesh(node *nodeJSON, world mgl32.Mat4) error {
-	if node.Skin.set {
-		d.scene.Warnf("skins are not applied; skinned meshes are drawn in their bind pose")
-	}
+func (d *decoder) placeMesh(node *nodeJSON, at frame) error {
 	parts, err := d.parts.get(node.Mesh.index, d.meshParts)
 	if err != nil {
 		return err
@@ -153,7 +149,7 @@ func (d *decoder) placeMesh(node *nodeJSON, world mgl32.Mat4) error {
 	if err != nil || len(parts)+len(clouds) == 0 {
 		return err
 	}
-	placements, err := d.placements(node, world)
+	placements, err := d.placements(node, at.world)
 	if err != nil {
 		return err
 	}
@@ -161,22 +157,30 @@ func (d *decoder) placeMesh(node *nodeJSON, world mgl32.Mat4) error {
 		return fmt.Errorf("the scene has more than %d mesh instances", maxInstances)
 	}
 	for _, part := range parts {
-		part.Name = cmp.Or(node.Name, part.Name)
+		instance, carrier := part.Instance, at
+		instance.Name, instance.Mesh = cmp.Or(node.Name, part.Name), d.deformed(part, at.node.index)
+		if part.skinnedBy(node) { // its joints place it, and its node does not (§3.7.3.2)
+			carrier = frame{world: mgl32.Ident4()}
+		}
 		for _, placement := range placements {
-			part.Transform = placement
-			d.scene.Instances = append(d.scene.Instances, part)
+			instance.Transform, instance.Mount = carrier.world.Mul4(placement), d.mount(carrier, placement)
+			d.scene.Instances = append(d.scene.Instances, instance)
 		}
 	}
 	for _, object := range clouds {
+		if object.Name = cmp.Or(node.Name, object.Name); at.moves {
+			d.scene.Warnf("splats do not follow the animation of their nodes")
+		}
 		for _, placement := range placements {
-			d.scene.Splats = append(d.scene.Splats, scenes.SplatObject{Name: cmp.Or(node.Name, object.Name), Cloud: object.Cloud, Transform: placement})
+			object.Transform = at.world.Mul4(placement)
+			d.scene.Splats = append(d.scene.Splats, object)
 		}
 	}
 	return nil
 }
 
-// placements lists where a node's mesh is drawn: at the node, or at each of its
-// EXT_mesh_gpu_instancing transforms.
+// placements lists where a node's mesh is drawn, relative to the node: there, or at each
+// of its EXT_mesh_gpu_instancing transforms.
 func (d *decoder) placements(node *nodeJSON, world mgl32.Mat4) ([]mgl32.Mat4, error) {
 	attributes := node.Extensions.Instancing.Attributes
 	translations, translationErr := instanceAttribute[mgl32.Vec3](d, attributes["TRANSLATION"])
@@ -193,9 +197,10 @@ func (d *decoder) placements(node *nodeJSON, world mgl32.Mat4) ([]mgl32.Mat4, er
 	}
 	var placements []mgl32.Mat4
 	for i := range min(count, maxInstances+1) { // one too many is enough to be refused
-		placement := world.Mul4(compose(
-			elementOr(translations, i, mgl32.Vec3{}), elementOr(rotations, i, mgl32.Vec4{}), elementOr(scales, i, mgl32.Vec3{1, 1, 1})))
-		if !finite(placement) {
+		placement := (&scenes.Node{
+			Translation: elementOr(translations, i, mgl32.Vec3{}), Rotation: elementOr(rotations, i, mgl32.Vec4{}), Scale: elementOr(scales, i, mgl32.Vec3{1, 1, 1}),
+		}).Local()
+		if !finite(world.Mul4(placement)) {
 			return nil, fmt.Errorf("instancing: the transform of instance %d is not finite", i)
 		}
 		placements = append(placements, placement)

@@ -17,7 +17,9 @@ import (
 
 const splatPrefix = "KHR_gaussian_splatting:"
 
-func decodeBytes(data []byte) (*scenes.Scene, error) { return gltf.Decode(data, "") }
+func decodeBytes(data []byte) (*scenes.Scene, error) {
+	return gltf.Decode(data, "", scenes.Selection{})
+}
 
 // splatAttribute adds an accessor of floats, and returns its entry in the attributes.
 func (m *model) splatAttribute(name string, splats []scenes.Splat, value func(s *scenes.Splat) []float32) string {

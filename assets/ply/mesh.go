@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/assets/internal/plainmesh"
 	"driftview/assets/internal/srgb"
 	"driftview/internal/parallel"
 	"driftview/scenes"
@@ -27,7 +28,7 @@ func decodeMesh(f *file) (*scenes.Scene, error) {
 		p.set(&position, row)
 		return position
 	})
-	if i := slices.IndexFunc(mesh.Positions, func(position mgl32.Vec3) bool { return !finite(position) }); i >= 0 {
+	if i := slices.IndexFunc(mesh.Positions, func(position mgl32.Vec3) bool { return !plainmesh.Finite(position) }); i >= 0 {
 		return nil, vertex.rowError(i, errors.New("the position is not finite"))
 	}
 	mesh.Bounds = scenes.BoundsOf(mesh.Positions)
@@ -43,20 +44,9 @@ func decodeMesh(f *file) (*scenes.Scene, error) {
 		scene.Warnf("a PLY mesh's texture files and face colours are ignored")
 	}
 	if len(mesh.Indices) > 0 {
-		scene.Instances = []scenes.Instance{{Mesh: mesh, Material: matte(mesh), Transform: p.transform()}}
+		scene.Instances = []scenes.Instance{{Mesh: mesh, Material: plainmesh.Matte(mesh.Colors != nil), Transform: p.transform()}}
 	}
 	return scene, nil
-}
-
-// matte is double-sided, since scans are open and their winding is arbitrary.
-func matte(mesh *scenes.Mesh) *scenes.Material {
-	material := scenes.NewMaterial()
-	material.Metallic, material.DoubleSided = 0, true
-	if mesh.Colors == nil {
-		gray := srgb.Decode(plainGray)
-		material.BaseColor = mgl32.Vec4{gray, gray, gray, 1}
-	}
-	return material
 }
 
 // readColumns reads a value from each row, or returns nil if there are no columns.
@@ -80,7 +70,7 @@ func (t *table) readAttributes(mesh *scenes.Mesh, scene *scenes.Scene) {
 		}
 		return normal.Normalize()
 	})
-	if mesh.Normals != nil && slices.ContainsFunc(mesh.Indices, func(i uint32) bool { return !finite(mesh.Normals[i]) }) {
+	if mesh.Normals != nil && slices.ContainsFunc(mesh.Indices, func(i uint32) bool { return !plainmesh.Finite(mesh.Normals[i]) }) {
 		scene.Warnf("some normals are zero or not finite, so the mesh is shaded flat")
 		mesh.Normals = nil
 	}
@@ -96,7 +86,7 @@ func (t *table) readAttributes(mesh *scenes.Mesh, scene *scenes.Scene) {
 	uvColumns := t.find([]string{"s", "t"}, []string{"u", "v"}, []string{"texture_u", "texture_v"})
 	mesh.UVs[0] = readColumns(t, uvColumns, func(row []byte, columns []column) mgl32.Vec2 {
 		// A PLY's origin is at the bottom left.
-		if uv := (mgl32.Vec2{float32(t.value(row, columns[0])), 1 - float32(t.value(row, columns[1]))}); finite(uv.Vec3(0)) {
+		if uv := (mgl32.Vec2{float32(t.value(row, columns[0])), 1 - float32(t.value(row, columns[1]))}); plainmesh.Finite(uv.Vec3(0)) {
 			return uv
 		}
 		return mgl32.Vec2{}
@@ -116,7 +106,7 @@ func (t *table) triangles(positions []mgl32.Vec3) ([]uint32, error) {
 				return nil, t.rowError(row, fmt.Errorf("vertex %d does not exist (the file has %d)", corner, len(positions)))
 			}
 		}
-		triangles = appendPolygon(triangles, polygon, positions)
+		triangles = plainmesh.AppendPolygon(triangles, polygon, positions)
 	}
 	return triangles, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
+	"driftview/assets/internal/plainmesh"
 	"driftview/assets/internal/splattest"
 	"driftview/scenes"
 )
@@ -103,7 +104,7 @@ func TestConcavePolygonsKeepTheirArea(t *testing.T) {
 			positions, corners = append(positions, mgl32.Vec3{float32(radius * cos), 1, float32(radius * sin)}), append(corners, uint32(i))
 			want += radius * radii[(i+1)%len(radii)] * math.Sin(step) / 2
 		}
-		triangles := appendPolygon(nil, corners, positions)
+		triangles := plainmesh.AppendPolygon(nil, corners, positions)
 		for c := range slices.Chunk(triangles, 3) {
 			got += float64(positions[c[1]].Sub(positions[c[0]]).Cross(positions[c[2]].Sub(positions[c[0]])).Len()) / 2
 		}

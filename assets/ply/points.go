@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/assets/internal/gauss"
+	"driftview/assets/internal/plainmesh"
 	"driftview/scenes"
 )
 
@@ -11,8 +12,6 @@ const (
 	// pointSpread is a point's standard deviation over the distance to its
 	// neighbours. With it, a square grid covers nine tenths even between its points.
 	pointSpread = 0.6
-	// plainGray is the sRGB colour of points and meshes that have none.
-	plainGray = 0.8
 )
 
 // decodePoints makes a round, opaque splat of each point.
@@ -33,7 +32,7 @@ func decodePoints(f *file) (*scenes.Scene, error) {
 			p.set(&splat.Position, row)
 			splat.Rotation, splat.Opacity = mgl32.QuatIdent(), 1
 			for c := range 3 {
-				splat.Scale[c], splat.SH[0][c] = pointSpread*distances[first+i], gauss.ConstantSH(plainGray)
+				splat.Scale[c], splat.SH[0][c] = pointSpread*distances[first+i], gauss.ConstantSH(plainmesh.Gray)
 			}
 			for c, column := range colors {
 				splat.SH[0][c] = gauss.ConstantSH(p.channel(row, column))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/assets/internal/plainmesh"
 	"driftview/internal/parallel"
 )
 
@@ -37,7 +38,7 @@ func spacing(count int, read func(index int, position *mgl32.Vec3)) []float32 {
 			read(i, &tree[i].position)
 		}
 	})
-	tree = slices.DeleteFunc(tree, func(p point) bool { return !finite(p.position) })
+	tree = slices.DeleteFunc(tree, func(p point) bool { return !plainmesh.Finite(p.position) })
 	buildTree(tree)
 	distances := make([]float32, count)
 	parallel.Runs(len(tree), pointsPerJob, func(first, end int) {

@@ -67,5 +67,3 @@ func (t *table) colorColumns() []column {
 func (t *table) channel(row []byte, c column) float32 {
 	return float32(t.value(row, c)) / c.valueType.white()
 }
-
-func finite(v mgl32.Vec3) bool { return v[0]*0+v[1]*0+v[2]*0 == 0 }

@@ -34,9 +34,12 @@ func renderCommand() *cobra.Command {
 		Short: "Draw a scene into a PNG file, without a display",
 		Example: `  driftview render builtin:atrium -o atrium.png
   driftview render model.glb -o model.png --camera-azimuth-angle 30 --no-background
+  driftview render fox.glb --animation Run --frame-rate 30 -o 'run{n}.png'
   driftview render capture.ply --camera cameras.json --camera-index all -o 'view{n}.png'`,
 	}
 	cmd.Flags().StringVarP(&job.Output, "output", "o", "", "the `FILE` to write, or - for stdout; {n} in it is the camera's index, or the frame's")
+	var sequence app.Sequence
+	sequence.Flags(cmd.Flags())
 	cmd.Flags().StringVar(&job.Graph, "graph", "", "also write the frame graph to this Graphviz `FILE`")
 	request := takeDrawingFlags(cmd, app.DefaultOptions())
 	cmd.RunE = func(_ *cobra.Command, inputs []string) error {
@@ -44,6 +47,7 @@ func renderCommand() *cobra.Command {
 			return app.Usagef("name the picture with -o OUT.png")
 		}
 		job.Request = request(inputs)
+		job.Options.Sequence = sequence
 		return job.Run()
 	}
 	return cmd

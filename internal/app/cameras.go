@@ -22,7 +22,9 @@ const framingMargin = 0.9
 // Shot is one picture to draw.
 type Shot struct {
 	// Index is the camera's in its file, or the picture's in a sequence.
-	Index  int
+	Index int
+	// Time is the moment of the animation, in seconds.
+	Time   float64
 	Camera scenes.Camera
 	Focus  mgl32.Vec3
 	View   scenes.View
@@ -37,17 +39,19 @@ func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject
 	if err != nil {
 		return nil, err
 	}
-	shots := make([]Shot, max(count, o.Camera.Orbit))
+	shots := make([]Shot, max(count, o.Camera.Orbit, o.Sequence.Frames))
 	for i := range shots {
 		shot, index, adjustments := &shots[i], first+i, o.Camera
-		shot.Index, shot.Size = index, defaultResolution
-		if o.Camera.Orbit > 0 {
+		shot.Index, shot.Time, shot.Size = index, o.timeOf(i), defaultResolution
+		if o.Camera.Orbit > 0 || o.Sequence.Frames > 0 && o.Camera.Path == 0 {
 			shot.Index, index = i, first
+		}
+		if o.Camera.Orbit > 0 {
 			adjustments.AzimuthAngle += 360 * float32(i) / float32(o.Camera.Orbit)
 		}
 		var camera *scenes.Camera
 		if index < len(cameras) {
-			if camera = &cameras[index]; camera.Intrinsics != nil {
+			if camera = &posedCameras(cameras[index:index+1], shot.Time)[0]; camera.Intrinsics != nil {
 				shot.Size = image.Pt(camera.Intrinsics.Width, camera.Intrinsics.Height)
 			}
 		}
@@ -64,8 +68,12 @@ func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject
 	return shots, nil
 }
 
+func posedCameras(cameras []scenes.Camera, seconds float64) []scenes.Camera {
+	return (&scenes.Scene{Cameras: cameras}).Posed(seconds).Cameras
+}
+
 func loadCameras(name string, fromFile mgl32.Mat4) ([]scenes.Camera, error) {
-	file, err := loadAsset(name)
+	file, err := loadAsset(name, scenes.Selection{})
 	if err != nil {
 		return nil, err
 	}

@@ -27,8 +27,16 @@ type sceneInfo struct {
 	Lights    int `json:"lights"`
 	Cameras   int `json:"cameras"`
 	// Bounds is in the coordinates of the first input's file, and nil if there is nothing to draw.
-	Bounds     *boundsInfo      `json:"bounds"`
+	Bounds *boundsInfo `json:"bounds"`
+	// These name what --scene, --variant and --animation can choose, file after file.
+	Scenes     []string `json:"scenes,omitempty"`
+	Variants   []string `json:"variants,omitempty"`
+	Animations []string `json:"animations,omitempty"`
+	// Duration is that of the longest animation that plays, in seconds.
+	Duration   float32          `json:"duration,omitempty"`
 	Luminaires []*ies.Luminaire `json:"luminaires,omitempty"`
+
+	choices []*scenes.Choices
 }
 
 type boundsInfo struct {
@@ -51,6 +59,11 @@ func (j InfoJob) Run(out io.Writer) error {
 	}
 	if !bounds.Empty() {
 		info.Bounds = &boundsInfo{bounds.Min, bounds.Max}
+	}
+	info.choices, info.Duration = scene.Choices, float32(scene.Duration())
+	for _, file := range scene.Choices {
+		info.Scenes, info.Variants = append(info.Scenes, file.Scenes...), append(info.Variants, file.Variants...)
+		info.Animations = append(info.Animations, file.Animations...)
 	}
 	for _, name := range j.Inputs {
 		if luminaire, err := assets.Luminaire(name); err == nil {
@@ -92,6 +105,16 @@ func (info sceneInfo) print(out io.Writer, onlyLuminaires bool) error {
 	}
 	if b := info.Bounds; b != nil {
 		fmt.Fprintf(table, "bounds\t%.6g to %.6g\n", b.Min, b.Max)
+	}
+	for _, file := range info.choices {
+		for _, kind := range choiceKinds(scenes.Selection{}, file) {
+			if len(kind.names) > kind.implied {
+				fmt.Fprintf(table, "%ss\t%s\n", kind.flag, listChoices(kind.names))
+			}
+		}
+	}
+	if info.Duration > 0 {
+		fmt.Fprintf(table, "duration\t%.6g s\n", info.Duration)
 	}
 	for _, luminaire := range info.Luminaires {
 		fmt.Fprint(table, printable(luminaire.String()))

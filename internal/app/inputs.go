@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -38,15 +39,19 @@ type Request struct {
 
 // Load reads the inputs side by side, and applies their settings to the options.
 func (r *Request) Load() (*Inputs, error) {
-	files := make([]*scenefile.File, len(r.Inputs))
-	failures := make([]error, len(r.Inputs))
-	var reader inputReader
-	parallel.For(len(files), func(i int) { files[i], failures[i] = reader.read(r.Inputs[i], nil) })
-	for i, file := range files {
-		if failures[i] != nil {
-			return nil, failures[i]
-		}
+	reader := &inputReader{selection: r.Options.Selection}
+	files, err := reader.readAll(r.Inputs)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
 		if err := r.applySettings(file.Settings); err != nil {
+			return nil, err
+		}
+	}
+	if reader.selection != r.Options.Selection { // a scene file has chosen
+		reader = &inputReader{selection: r.Options.Selection}
+		if files, err = reader.readAll(r.Inputs); err != nil {
 			return nil, err
 		}
 	}
@@ -58,6 +63,9 @@ func (r *Request) Load() (*Inputs, error) {
 			inputs.FromFile = turn
 		}
 		inputs.Scene.Add(file.Scene)
+	}
+	if err := checkSelection(r.Options.Selection, inputs.Scene.Choices); err != nil {
+		return nil, err
 	}
 	for _, warning := range inputs.Scene.Warnings {
 		r.Notes.Say("%s", warning)
@@ -81,8 +89,15 @@ func (r *Request) applySettings(settings []scenefile.Setting) error {
 
 // inputReader opens inputs, and the assets of those that are scene files.
 type inputReader struct {
-	mutex  sync.Mutex
-	opened []string
+	selection scenes.Selection
+	mutex     sync.Mutex
+	opened    []string
+}
+
+func (r *inputReader) readAll(names []string) ([]*scenefile.File, error) {
+	files, failures := make([]*scenefile.File, len(names)), make([]error, len(names))
+	parallel.For(len(files), func(i int) { files[i], failures[i] = r.read(names[i], nil) })
+	return files, cmp.Or(failures...)
 }
 
 // Limits on scene files within scene files, which could otherwise multiply without end.
@@ -96,7 +111,7 @@ func (r *inputReader) read(name string, within []string) (*scenefile.File, error
 	r.mutex.Lock()
 	r.opened = append(r.opened, name)
 	r.mutex.Unlock()
-	scene, err := loadAsset(name)
+	scene, err := loadAsset(name, r.selection)
 	switch {
 	case !errors.Is(err, errSceneFile):
 		return &scenefile.File{Scene: scene}, err
@@ -129,11 +144,11 @@ func isSameFile(a, b string) bool {
 
 var errSceneFile = errors.New("a scene file cannot be used here")
 
-func loadAsset(name string) (*scenes.Scene, error) {
+func loadAsset(name string, selection scenes.Selection) (*scenes.Scene, error) {
 	if short, isBuiltin := strings.CutPrefix(name, "builtin:"); isBuiltin {
 		return builtin.Load(short)
 	}
-	scene, err := assets.Load(name)
+	scene, err := assets.LoadSelection(name, selection)
 	if errors.Is(err, assets.ErrUnknownFormat) && looksLikeSceneFile(name) {
 		return nil, fmt.Errorf("%s: %w", name, errSceneFile)
 	}

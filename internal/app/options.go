@@ -24,7 +24,9 @@ type Options struct {
 	Viewport   Optional[image.Rectangle]
 	Camera     CameraOptions
 	Up         Optional[mgl32.Vec3]
+	Selection  scenes.Selection
 	Time       float64
+	Sequence   Sequence
 	Crop       Optional[scenes.Bounds]
 
 	Environment string
@@ -130,6 +132,9 @@ func (o *Options) lightFlags(f *pflag.FlagSet) {
 
 func (o *Options) sceneFlags(f *pflag.FlagSet) {
 	f.Var(axis.optional(&o.Up), "up", "the inputs' upward axis, such as +Z or -Y (default: by their format)")
+	f.Var(text("NAME|INDEX").into(&o.Selection.Scene), "scene", "which of a glTF file's scenes")
+	f.Var(text("NAME|INDEX").into(&o.Selection.Variant), "variant", "which of its material variants")
+	f.Var(text("NAME|INDEX|all").into(&o.Selection.Animation), "animation", "which of its animations (default: each that does not clash with an earlier one)")
 	f.Var(number("SECONDS", -1e9, 1e9).into(&o.Time), "animation-time", "the moment to draw")
 	f.Var(box.optional(&o.Crop), "crop", "draw only the splats between these two corners")
 	f.Var(integer("N", 0, scenes.MaxSHDegree).into(&o.Config.SHDegree), "sh-degree", "highest band of the splats' view-dependent colour")
@@ -139,6 +144,7 @@ func (o *Options) methodFlags(f *pflag.FlagSet) {
 	c := &o.Config
 	f.Var(choice(&c.LightingMode, "auto", "forward", "tiled", "clustered"), "lighting-mode", "which lights each pixel tries; never changes the picture")
 	f.Var(choice(&c.Shading, "auto", "forward", "deferred", "compute"), "shading", "the pass in which surfaces are lit")
+	f.Var(choice(&c.Visibility, "auto", "direct", "frustum", "occlusion"), "visibility", "how unseen meshes are left out")
 	f.Var(choice(&c.Binner, "gpu", "cpu"), "binner", "where lights are sorted into cells")
 	f.Var(integer("N", 1, lighting.MaxTileCapacity).into(&c.TileCapacity), "tile-capacity", "lights that a tile lists in tiled mode")
 	f.Var(choice(&c.SplatRaster, "auto", "quads", "tiles"), "splat-raster", "how splats are blended")

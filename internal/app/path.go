@@ -17,12 +17,14 @@ func smoothPath(keys []scenes.Camera, frames int) []scenes.Camera {
 			rotations[i] = rotations[i].Mul(-1) // the same rotation, by the shorter way
 		}
 	}
+	lens := keys[0]
+	lens.Mount = nil
 	path := make([]scenes.Camera, frames)
 	for frame := range path {
 		at := float32(frame*(len(keys)-1)) / float32(max(frames-1, 1))
 		blended := catmullRom(rotations, at)
 		_, down, forward := mgl32.Quat{W: blended.W(), V: blended.Vec3()}.Normalize().Mat4().Mat3().Rows()
-		path[frame] = keys[0].Aimed(forward, down.Mul(-1))
+		path[frame] = lens.Aimed(forward, down.Mul(-1))
 		path[frame].Position = catmullRom(positions, at).Vec3()
 	}
 	return path

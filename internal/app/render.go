@@ -94,6 +94,9 @@ func (j RenderJob) paintAll(stage *Stage) error {
 		if failed.Err() != nil {
 			break
 		}
+		if j.Options.Sequence.FrameRate > 0 {
+			stage.Renderer.SetTime(shot.Time)
+		}
 		picture, err := easel.Paint(shot)
 		if err != nil {
 			_ = writers.Wait() // the pictures so far are still finished, and this error comes first

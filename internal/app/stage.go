@@ -44,7 +44,7 @@ func (s *Session) Stage(o Options) (*Stage, error) {
 
 // BeginStage is Stage without [Stage.LoadSplats]. The stage can already be drawn.
 func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
-	scene := withSubject(s.Scene)
+	scene := withSubject(s.Scene).Posed(o.Time)
 	if o.Crop.Given {
 		scene.Splats = cropSplats(scene.Splats, o.Crop.Value, s.FromFile)
 	}
@@ -53,7 +53,10 @@ func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
 			return nil, err
 		}
 	}
-	stage := &Stage{Scene: scene, Subject: subjectBounds(scene), FromFile: s.FromFile, unlit: *scene, notes: s.Notes}
+	if err := o.countFrames(scene); err != nil {
+		return nil, err
+	}
+	stage := &Stage{Scene: scene, Subject: sweptSubject(scene, &o), FromFile: s.FromFile, unlit: *scene, notes: s.Notes}
 	if err := stage.Aim(&o); err != nil {
 		return nil, err
 	}

@@ -160,7 +160,7 @@ func (v *viewer) pick(at mgl32.Vec2) error {
 	direction := shot.View.Unproject(at.X(), at.Y(), v.stage.Subject.Radius()+shot.View.Position.Len()).Sub(origin).Normalize()
 	var hit scenes.Hit
 	var found bool
-	if err := parallel.CatchFaults(func() error { hit, found = scene.Pick(origin, direction); return nil }); err != nil {
+	if err := parallel.CatchFaults(func() error { hit, found = scene.Posed(v.options.Time).Pick(origin, direction); return nil }); err != nil {
 		return err
 	}
 	if !found {

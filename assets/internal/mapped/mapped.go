@@ -5,8 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 
 	"github.com/edsrzf/mmap-go"
+
+	"driftview/scenes"
 )
 
 // Open maps the file read-only, until the caller unmaps it. Its errors leave
@@ -38,4 +41,41 @@ func open(path string) (mmap.MMap, error) {
 	}
 	defer file.Close()
 	return mmap.Map(file, mmap.RDONLY, 0)
+}
+
+// With maps a file for as long as use runs.
+func With(path string, use func(data []byte) error) error {
+	data, err := Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(data), data.Unmap())
+}
+
+// Release unmaps the files that a scene came from: at once or, since splats are
+// read on demand, when nothing can read the scene's splats any more. The scene may be nil.
+func Release(scene *scenes.Scene, files ...mmap.MMap) {
+	if scene == nil || len(scene.Splats) == 0 {
+		unmap(files)
+		return
+	}
+	// The lease hangs on the function and not on the cloud, because clouds are copied.
+	lease := new(files)
+	runtime.AddCleanup(lease, unmap, files)
+	leased := map[*scenes.SplatCloud]bool{}
+	for _, object := range scene.Splats {
+		if cloud, read := object.Cloud, object.Cloud.Read; !leased[cloud] {
+			leased[cloud] = true
+			cloud.Read = func(first int, chunk []scenes.Splat) {
+				read(first, chunk)
+				runtime.KeepAlive(lease)
+			}
+		}
+	}
+}
+
+func unmap(files []mmap.MMap) {
+	for _, file := range files {
+		_ = file.Unmap() // fails only for a range that is not mapped
+	}
 }

@@ -18,6 +18,9 @@ import (
 // maxSide is the largest texture that desktop GPUs have in common.
 const maxSide = 16384
 
+// MaxTotalPixels bounds all of a model's images together, to 8 GiB.
+const MaxTotalPixels = 1 << 31
+
 // Size reads the header alone, and refuses a picture that is too large.
 func Size(encoded []byte) (image.Point, error) {
 	config, _, err := image.DecodeConfig(bytes.NewReader(encoded))
@@ -40,7 +43,11 @@ func Decode(encoded []byte) (*image.NRGBA, error) { return decode(encoded, true)
 func DecodeLossless(encoded []byte) (*image.NRGBA, error) { return decode(encoded, false) }
 
 func decode(encoded []byte, allowLossy bool) (*image.NRGBA, error) {
-	decoded, format, err := image.Decode(bytes.NewReader(encoded))
+	config, format, err := image.DecodeConfig(bytes.NewReader(encoded))
+	if err == nil && format == "jpeg" && config.ColorModel != color.CMYKModel && allowLossy {
+		return decodeJPEG(encoded, config.Width, config.Height)
+	}
+	decoded, _, err := image.Decode(bytes.NewReader(encoded))
 	if err != nil {
 		return nil, fmt.Errorf("broken image: %w", err)
 	}
@@ -65,10 +72,7 @@ func decode(encoded []byte, allowLossy bool) (*image.NRGBA, error) {
 		}
 		return pixels, nil
 	case *image.YCbCr:
-		if format == "webp" {
-			return fromYCbCr(source, videoRange), nil
-		}
-		return fromYCbCr(source, fullRange), nil
+		return fromYCbCr(source, videoRange), nil
 	}
 	// What is left is opaque, and draw has its fast paths only into RGBA.
 	opaque := image.NewRGBA(decoded.Bounds())

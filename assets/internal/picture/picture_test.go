@@ -82,11 +82,11 @@ func TestLossyWebPHasVideoRange(t *testing.T) {
 func TestYCbCrMatchesTheImagePackage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		box := image.Rect(0, 0, rapid.IntRange(1, 9).Draw(t, "width"), rapid.IntRange(1, 5).Draw(t, "height"))
-		source := image.NewYCbCr(box, image.YCbCrSubsampleRatio(rapid.IntRange(0, int(image.YCbCrSubsampleRatio410)).Draw(t, "ratio")))
+		source := image.NewYCbCr(box, image.YCbCrSubsampleRatio420)
 		for _, plane := range [][]byte{source.Y, source.Cb, source.Cr} {
 			copy(plane, rapid.SliceOfN(rapid.Byte(), len(plane), len(plane)).Draw(t, "plane"))
 		}
-		got := fromYCbCr(source, fullRange)
+		got := fromYCbCr(source, newCoding(0, 255, 255))
 		for y := range box.Dy() {
 			for x := range box.Dx() {
 				if want := color.NRGBAModel.Convert(source.At(x, y)).(color.NRGBA); !closeTo(got.NRGBAAt(x, y), want, 1) {
@@ -106,6 +106,24 @@ func TestSizeLimit(t *testing.T) {
 		size, err := Size(encoded.Bytes())
 		if fits && size != image.Pt(width, 1) || !fits && (err == nil || !strings.Contains(err.Error(), "16385×1")) {
 			t.Errorf("width %d: %v, %v", width, size, err)
+		}
+	}
+}
+
+func TestTruncatedJPEGIsAnError(t *testing.T) {
+	source := image.NewGray(image.Rect(0, 0, 32, 32))
+	for i := range source.Pix {
+		source.Pix[i] = uint8(i * i)
+	}
+	var encoded bytes.Buffer
+	if err := jpeg.Encode(&encoded, source, nil); err != nil {
+		t.Fatal(err)
+	}
+	const endMarker = 2 // which holds no pixels, and which some cameras leave out
+	for length := 0; length <= encoded.Len(); length++ {
+		_, err := Decode(encoded.Bytes()[:length])
+		if whole := length >= encoded.Len()-endMarker; whole != (err == nil) && length != encoded.Len()-1 {
+			t.Errorf("%d of %d bytes: error = %v", length, encoded.Len(), err)
 		}
 	}
 }

@@ -21,13 +21,8 @@ type coding struct {
 	clamp        [laneRange]uint8
 }
 
-var (
-	// fullRange is JPEG's.
-	fullRange = newCoding(0, 255, 255)
-	// videoRange is WebP's. The image package takes all YCbCr to be JPEG's,
-	// which would wash these out.
-	videoRange = newCoding(16, 219, 224)
-)
+// videoRange is WebP's. The image package takes all YCbCr to be JPEG's, which would wash these out.
+var videoRange = newCoding(16, 219, 224)
 
 // newCoding tabulates BT.601 for the given black level and spans.
 func newCoding(black, lumaSpan, chromaSpan float64) *coding {
@@ -50,33 +45,21 @@ func lanes(red, green, blue float64) uint64 {
 	return uint64(fixed(red) + fixed(green)<<laneBits + fixed(blue)<<(2*laneBits))
 }
 
+// fromYCbCr takes 4:2:0, the only layout that WebP has.
 func fromYCbCr(source *image.YCbCr, c *coding) *image.NRGBA {
 	pixels := image.NewNRGBA(source.Rect)
 	width := source.Rect.Dx()
-	shift := chromaShift(source.SubsampleRatio)
 	for y := range source.Rect.Dy() {
 		chroma := source.COffset(0, y)
-		c.convertRow(pixels.Pix[y*pixels.Stride:], source.Y[y*source.YStride:][:width], source.Cb[chroma:], source.Cr[chroma:], shift)
+		c.convertRow(pixels.Pix[y*pixels.Stride:], source.Y[y*source.YStride:][:width], source.Cb[chroma:], source.Cr[chroma:])
 	}
 	return pixels
 }
 
-// chromaShift is log₂ of the pixels in a row that share a chroma sample.
-func chromaShift(ratio image.YCbCrSubsampleRatio) uint {
-	switch ratio {
-	case image.YCbCrSubsampleRatio422, image.YCbCrSubsampleRatio420:
-		return 1
-	case image.YCbCrSubsampleRatio411, image.YCbCrSubsampleRatio410:
-		return 2
-	default:
-		return 0
-	}
-}
-
-func (c *coding) convertRow(out, lumas, cbs, crs []byte, shift uint) {
+func (c *coding) convertRow(out, lumas, cbs, crs []byte) {
 	crs = crs[:len(cbs)]
 	for x, luma := range lumas {
-		at := x >> (shift % 64)
+		at := x / 2
 		sum := (c.luma[luma] + c.cb[cbs[at]] + c.cr[crs[at]]) >> fractionBits
 		red, green, blue := c.clamp[sum%laneRange], c.clamp[sum>>laneBits%laneRange], c.clamp[sum>>(2*laneBits)%laneRange]
 		binary.LittleEndian.PutUint32(out[4*x:4*x+4], uint32(red)|uint32(green)<<8|uint32(blue)<<16|0xff<<24)

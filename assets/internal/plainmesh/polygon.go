@@ -1,4 +1,4 @@
-package ply
+package plainmesh
 
 import (
 	"slices"
@@ -9,9 +9,9 @@ import (
 // maxClippedCorners bounds the cubic cost of ear clipping. Larger polygons become fans.
 const maxClippedCorners = 255
 
-// appendPolygon cuts a polygon, which may be concave, into triangles of the same
+// AppendPolygon cuts a polygon, which may be concave, into triangles of the same
 // winding, by clipping its ears. It overwrites corners.
-func appendPolygon(triangles, corners []uint32, positions []mgl32.Vec3) []uint32 {
+func AppendPolygon(triangles, corners []uint32, positions []mgl32.Vec3) []uint32 {
 	if len(corners) > 3 && len(corners) <= maxClippedCorners {
 		p := polygon{corners: corners, positions: positions}
 		for i := 2; i < len(corners); i++ {

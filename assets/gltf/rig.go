@@ -1,0 +1,149 @@
+package gltf
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/scenes"
+)
+
+// rigging is the decoder's state for animation. The rig holds only the nodes
+// that something in the scene depends on.
+type rigging struct {
+	rig      *scenes.Rig
+	rigNodes map[integer]int
+	// moves tells, for each of the rig's nodes, whether it or an ancestor is moved by a clip.
+	moves   []bool
+	parents []ref
+
+	clips []integer
+	// moved and morphed hold the nodes whose transforms and weights the clips drive.
+	moved, morphed map[integer]bool
+	numbers        memo[numberSource, []float32]
+
+	deformations        memo[deformationSource, *scenes.Mesh]
+	pendingDeformations []pendingDeformation
+	skins               memo[integer, []scenes.Joint]
+}
+
+// findParents serves joints outside the scene too. The walk has the last word on those within it.
+func (d *decoder) findParents() {
+	d.parents = make([]ref, len(d.doc.Nodes))
+	for parent := range d.doc.Nodes {
+		for _, child := range d.doc.Nodes[parent].Children {
+			if int(child) < len(d.parents) {
+				d.parents[child] = ref{integer(parent), true}
+			}
+		}
+	}
+}
+
+// mount is nil for a frame that stands still.
+func (d *decoder) mount(at frame, inner mgl32.Mat4) *scenes.Mount {
+	if !at.moves {
+		return nil
+	}
+	return &scenes.Mount{Rig: d.rig, Node: d.rigNode(at.node.index), Outer: mgl32.Ident4(), Inner: inner}
+}
+
+// rigNode adds a node and its ancestors, among which there must be no cycle, to the rig.
+func (d *decoder) rigNode(index integer) int {
+	if known, ok := d.rigNodes[index]; ok {
+		return known
+	}
+	source := &d.doc.Nodes[index]
+	node, moves := source.rest(), d.moved[index]
+	if moves && node.Matrix != nil { // which the specification forbids, and old exporters write
+		node = decompose(*node.Matrix)
+	}
+	node.Parent, node.Weights = -1, d.restWeights(source)
+	if parent := d.parents[index]; parent.set {
+		node.Parent = d.rigNode(parent.index)
+		moves = moves || d.moves[node.Parent]
+	}
+	d.rigNodes[index] = len(d.rig.Nodes)
+	d.rig.Nodes, d.moves = append(d.rig.Nodes, node), append(d.moves, moves)
+	return d.rigNodes[index]
+}
+
+func decompose(m mgl32.Mat4) scenes.Node {
+	node := scenes.Node{Translation: m.Col(3).Vec3()}
+	node.Scale[0], node.Scale[1], node.Scale[2] = mgl32.Extract3DScale(m)
+	if m.Det() < 0 {
+		node.Scale[0] = -node.Scale[0]
+	}
+	rotation := mgl32.Mat4ToQuat(m.Mul4(mgl32.Scale3D(1/node.Scale[0], 1/node.Scale[1], 1/node.Scale[2])))
+	if xyzw := rotation.V.Vec4(rotation.W); finite(xyzw) {
+		node.Rotation = xyzw
+	}
+	return node
+}
+
+// restWeights has a weight for each morph target of the node's mesh.
+func (d *decoder) restWeights(node *nodeJSON) []float32 {
+	if !node.Mesh.set || int(node.Mesh.index) >= len(d.doc.Meshes) {
+		return nil
+	}
+	mesh, count := &d.doc.Meshes[node.Mesh.index], 0
+	for i := range mesh.Primitives {
+		count = max(count, len(mesh.Primitives[i].Targets))
+	}
+	weights := make([]float32, count)
+	copy(weights, mesh.Weights)
+	copy(weights, node.Weights)
+	return weights
+}
+
+// checkJoint checks what the walk would have, since a joint may lie outside the scene.
+func (d *decoder) checkJoint(index integer) error {
+	if int(index) >= len(d.doc.Nodes) {
+		return missing("node", index, len(d.doc.Nodes))
+	}
+	for at, depth := (ref{index, true}), 0; at.set && d.visits[at.index] == unvisited; at, depth = d.parents[at.index], depth+1 {
+		if depth == maxDepth {
+			return fmt.Errorf("the ancestors of node %d form a cycle, or are nested more than %d deep", index, maxDepth)
+		}
+	}
+	return nil
+}
+
+func (d *decoder) finishRig() error {
+	var still []*scenes.Deformation
+	for _, pending := range d.pendingDeformations {
+		moves, err := d.fillDeformation(pending)
+		if err != nil {
+			return fmt.Errorf("node %d: %w", pending.node, err)
+		}
+		if !moves {
+			still = append(still, pending.mesh.Deformation)
+		}
+	}
+	for _, clip := range d.clips {
+		channels, err := follow(d.doc.Animations, "animation", clip, d.readClip)
+		if err != nil {
+			return err
+		}
+		d.rig.Channels = append(d.rig.Channels, channels...)
+	}
+	d.scene = d.scene.Posed(0)
+	return d.settle(still)
+}
+
+// settle makes plain meshes of those that were posed once and for all, and checks the pose.
+func (d *decoder) settle(still []*scenes.Deformation) error {
+	isStill := map[*scenes.Deformation]bool{}
+	for _, deformation := range still {
+		isStill[deformation] = true
+	}
+	for _, instance := range d.scene.Instances {
+		mesh := instance.Mesh
+		if (mesh.Deformation != nil || instance.Mount != nil) && len(mesh.Indices) > 0 && !finite(instance.Bounds().Size()) {
+			return fmt.Errorf("the mesh of %.40q is not finite once it is posed", instance.Name)
+		}
+		if isStill[mesh.Deformation] {
+			mesh.Deformation = nil
+		}
+	}
+	return nil
+}

@@ -1,0 +1,30 @@
+// The few calls into Draco that Go needs.
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct DracoGeometry DracoGeometry;
+
+typedef struct {
+	DracoGeometry *geometry; // null for broken data
+	uint32_t points, faces;
+} DracoDecoded;
+
+typedef struct {
+	int type; // a draco::DataType, or zero if there is no such attribute
+	int width, bytes;
+} DracoFormat;
+
+DracoDecoded dracoDecode(const void *data, size_t size);
+void dracoFree(DracoGeometry *geometry);
+void dracoCopyFaces(const DracoGeometry *geometry, void *out);
+DracoFormat dracoFormat(const DracoGeometry *geometry, uint32_t id);
+// Returns zero if a point has no value.
+int dracoCopyAttribute(const DracoGeometry *geometry, uint32_t id, void *out);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,111 @@
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+)
+
+// pieceSize is enough text to be worth a core's while.
+const pieceSize = 1 << 18
+
+// A Piece is whole lines of a file.
+type Piece struct {
+	text      []byte
+	firstLine int
+}
+
+// Pieces cuts a text file into parts that can be read side by side.
+func Pieces(data []byte) ([]Piece, error) {
+	text, err := UTF8(data)
+	if bytes.IndexByte(text, '\n') < 0 {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	var pieces []Piece
+	for line := 1; len(text) > 0; {
+		end := min(pieceSize, len(text))
+		for end < len(text) && (text[end-1] != '\n' || continues(text[:end])) {
+			end++
+		}
+		pieces = append(pieces, Piece{text[:end], line})
+		text, line = text[end:], line+bytes.Count(text[:end], []byte("\n"))
+	}
+	return pieces, err
+}
+
+func continues(line []byte) bool {
+	for i := len(line) - 1; i >= max(0, len(line)-len("\\\r\n")); i-- {
+		if line[i] != '\r' && line[i] != '\n' {
+			return line[i] == '\\'
+		}
+	}
+	return false
+}
+
+// Statements passes the first word and the rest of each line to read, and puts the
+// line's number before its error. It skips blank lines and # comments, and joins a
+// line that ends in a backslash to the next.
+func (p Piece) Statements(read func(keyword []byte, rest Words) error) error {
+	var joined Words
+	number := p.firstLine - 1
+	for line := range bytes.Lines(p.text) {
+		number++
+		rest := Words(line)
+		if joined != nil {
+			rest, joined = append(joined, line...), nil
+		}
+		whole := rest
+		switch keyword := rest.Next(); {
+		case len(keyword) == 0:
+		case continues(line):
+			if joined = whole[:bytes.LastIndexByte(whole, '\\')]; len(whole) == len(line) {
+				joined = bytes.Clone(joined)
+			}
+			joined = append(joined, ' ')
+		default:
+			if err := read(keyword, rest); err != nil {
+				return fmt.Errorf("line %d: %w", number, err)
+			}
+		}
+	}
+	return nil
+}
+
+// Words is what is left of a line.
+type Words []byte
+
+// Next is empty at the end of the line, and at a word that starts a comment.
+func (w *Words) Next() []byte {
+	rest, start := *w, 0
+	for start < len(rest) && rest[start] <= ' ' {
+		start++
+	}
+	end := start
+	for end < len(rest) && rest[end] > ' ' && rest[start] != '#' {
+		end++
+	}
+	*w = rest[end:]
+	return rest[start:end]
+}
+
+// Name is all the rest, which may have spaces.
+func (w Words) Name() string { return string(bytes.TrimSpace(w)) }
+
+// Floats reads up to len(out) numbers, and counts them. There must be at least least.
+func (w *Words) Floats(out []float32, least int) (count int, err error) {
+	for ; count < len(out); count++ {
+		word := w.Next()
+		if len(word) == 0 {
+			break
+		}
+		value, err := strconv.ParseFloat(string(word), 32)
+		if err != nil {
+			return count, fmt.Errorf("%.20q is not a number", word)
+		}
+		out[count] = float32(value)
+	}
+	if count < least {
+		return count, fmt.Errorf("it has %d of %d numbers", count, least)
+	}
+	return count, nil
+}
