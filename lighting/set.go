@@ -2,6 +2,7 @@ package lighting
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"driftview/internal/gpu"
@@ -20,12 +21,15 @@ type Set struct {
 	locals          int
 	moving          bool
 	hasFixtures     bool
-	seconds         float64
-	shadowed        []Shadow
+	// animator is nil if no light has a mount.
+	animator *scenes.Animator
+	// seconds is NaN until a time is set.
+	seconds  float64
+	shadowed []Shadow
 	// reach encloses the lights that have a range, and the positions of the rest.
 	reach scenes.Bounds
-	// movedSinceUpload and shadowedSinceUpload tell which buffers are out of date.
-	movedSinceUpload, shadowedSinceUpload bool
+	// movedSinceUpload and fixturesChanged tell which buffers are out of date.
+	movedSinceUpload, fixturesChanged bool
 
 	wordBuffer, fixtureBuffer, patternBuffer gpu.Buffer
 }
@@ -33,7 +37,9 @@ type Set struct {
 // Upload copies the lights to the device.
 func Upload(scope *gpu.Scope, lights []scenes.Light) (_ *Set, err error) {
 	s := &Set{device: scope.Device(), resting: inMortonOrder(lights)}
-	s.lights = slices.Clone(s.resting)
+	s.lights, s.seconds = slices.Clone(s.resting), math.NaN()
+	s.animator = scenes.NewAnimator(&scenes.Scene{Lights: s.resting})
+	s.moving = s.animator != nil
 	var patterns patternTable
 	// There is always a word, so that the buffers can be bound.
 	s.words, s.fixtures = make([]spirv.LightWord, len(lights)/32+1), make([]spirv.LightFixture, len(lights)+1)
@@ -73,18 +79,32 @@ func (s *Set) Locals() int { return s.locals }
 // Moving reports whether time changes anything.
 func (s *Set) Moving() bool { return s.moving }
 
-// SetTime moves the lights along their orbits.
+// SetTime moves the lights with their mounts and along their orbits.
 func (s *Set) SetTime(seconds float64) {
 	if !s.moving || seconds == s.seconds {
 		return
 	}
 	s.seconds, s.movedSinceUpload = seconds, true
+	if s.animator != nil {
+		s.followMounts()
+	}
 	const worthSpreading = 16384
 	if s.locals < worthSpreading {
 		s.move(0, s.locals)
 	} else {
 		parallel.Runs(s.locals, worthSpreading/4, s.move)
 	}
+}
+
+func (s *Set) followMounts() {
+	for _, moved := range s.animator.At(s.seconds).Lights {
+		id, light := moved.Index, &s.resting[moved.Index]
+		light.Position, light.Direction = moved.Position, moved.Direction
+		s.lights[id] = *light
+		pack(light, &s.words[id/32], id%32, &s.fixtures[id])
+	}
+	s.fixturesChanged = s.fixturesChanged || s.hasFixtures
+	s.measureReach()
 }
 
 func (s *Set) move(first, end int) {
@@ -111,7 +131,7 @@ func (s *Set) SetShadows(shadows []Shadow) {
 	for _, shadow := range shadows {
 		s.fixtures[shadow.Light].Shadow = shadow.Word
 	}
-	s.shadowed, s.shadowedSinceUpload = append(s.shadowed[:0], shadows...), true
+	s.shadowed, s.fixturesChanged = append(s.shadowed[:0], shadows...), true
 }
 
 // flush uploads what has changed.
@@ -119,14 +139,14 @@ func (s *Set) flush() (err error) {
 	if s.movedSinceUpload {
 		err = s.device.Write(s.wordBuffer, gpu.Bytes(s.words))
 	}
-	if s.shadowedSinceUpload && err == nil {
+	if s.fixturesChanged && err == nil {
 		err = s.device.Write(s.fixtureBuffer, gpu.Bytes(s.fixtures))
 	}
-	s.movedSinceUpload, s.shadowedSinceUpload = false, false
+	s.movedSinceUpload, s.fixturesChanged = false, false
 	return err
 }
 
-// measureReach takes in whole orbits, so that moving needs no new measure.
+// measureReach takes in whole orbits, so that orbiting needs no new measure.
 func (s *Set) measureReach() {
 	s.reach = scenes.EmptyBounds()
 	for _, light := range s.resting[:s.locals] {

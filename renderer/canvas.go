@@ -189,6 +189,9 @@ func (c *Canvas) step(step Step) error {
 
 func (c *Canvas) prepare(step *Step) error {
 	r, view := c.renderer, step.View
+	if err := r.pose(); err != nil {
+		return err
+	}
 	c.view = r.clipped(view)
 	c.camera = gpuview.Camera(c.view)
 	c.camera.Jitter, c.sample = c.jitters[step.Sample], spirv.ResolveStep{Index: uint32(step.Sample), Count: uint32(len(c.jitters))}

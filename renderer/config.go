@@ -27,6 +27,22 @@ const (
 	ComputeShading
 )
 
+// Visibility is how the meshes that cannot be seen are left out. It changes the
+// speed, never the picture.
+type Visibility uint8
+
+// The kinds of visibility.
+const (
+	// AutoVisibility is OcclusionCulling where the scene is large enough to gain by it, or else DirectDraws.
+	AutoVisibility Visibility = iota
+	// DirectDraws tests bounds against the frustum on the CPU.
+	DirectDraws
+	// FrustumCulling does so in a dispatch, which writes indirect draws.
+	FrustumCulling
+	// OcclusionCulling also drops what lies behind the surfaces that the last frame showed.
+	OcclusionCulling
+)
+
 // ToneMap brings radiance into the range of a display.
 type ToneMap uint8
 
@@ -70,6 +86,7 @@ type RendererConfig struct { //nolint:revive // the name that the manual uses
 	Binner       lighting.Binner
 	TileCapacity int
 	Shading      Shading
+	Visibility   Visibility
 
 	Shadows bool
 	// ShadowSlots is how many point and spot lights can have a shadow at once.

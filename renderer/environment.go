@@ -3,13 +3,29 @@ package renderer
 import (
 	"sync"
 
+	"github.com/x448/float16"
+
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
+	"driftview/lighting"
 	"driftview/renderer/ibl"
 	"driftview/scenes"
+	"driftview/spirv"
 )
 
 var splitSumTable = sync.OnceValue(ibl.DFG)
+
+var sheenTable = sync.OnceValue(func() (texels [][2]float16.Float16) {
+	for _, albedo := range lighting.SheenTable() {
+		texels = append(texels, [2]float16.Float16{float16.Fromfloat32(float32(albedo))})
+	}
+	return texels
+})
+
+func newSheenTable(scope *gpu.Scope) (*gpu.Image, error) {
+	desc := gpu.ImageDesc{Format: gpu.RG16F, Width: spirv.SheenTableSize, Height: spirv.SheenTableSize}
+	return scope.NewTexture("sheen table", desc, gpu.Bytes(sheenTable()))
+}
 
 // environment is the image-based light. A scene without one has a scale of zero.
 type environment struct {

@@ -34,6 +34,12 @@ type frameBuilder struct {
 	shadeBindings framegraph.Bindings
 	features      uint32
 	allLights     spirv.LightBatch
+	// sheenTable and behindGlass are what frame/layered.frag binds besides.
+	sheenTable, behindGlass framegraph.Image
+	// kept is what culling on the GPU has left to draw.
+	kept meshes.Kept
+	// cleared holds the targets that a pass has drawn into.
+	cleared map[framegraph.Image]bool
 }
 
 func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
@@ -43,56 +49,29 @@ func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
 		cameraBlock: g.Uniforms("camera", gpu.BytesOf(&c.camera)),
 		lookBlock:   g.Uniforms("look", gpu.BytesOf(&c.look)),
 		placeholder: g.ImportImage("placeholder", c.placeholder),
+		cleared:     map[framegraph.Image]bool{},
 	}
 	if c.renderer.meshes != nil {
-		if err := b.addMeshes(); err != nil {
+		if err := b.addSolidMeshes(); err != nil {
 			return nil, err
 		}
 	}
-	if c.config.Show == showLogLuminance {
-		g.CopyImage(g.ImportBuffer("meter readings", c.readback), b.color)
-		return g, nil
-	}
+	// Splats go by the depth without glass, so that they show through it.
 	var splatColor framegraph.Image
 	if c.drawsSplats() {
 		g.Stage(StageSplats)
 		config := splats.Config{Raster: c.config.SplatRaster, MaxSHDegree: c.config.SHDegree}
 		splatColor = c.renderer.splats.AddPasses(g, config, c.width, c.height, b.cameraBlock, b.depth)
 	}
+	if c.renderer.meshes != nil {
+		b.addSeeThroughMeshes()
+	}
+	if c.config.Show == showLogLuminance {
+		g.CopyImage(g.ImportBuffer("meter readings", c.readback), b.color)
+		return g, nil
+	}
 	b.addResolve(splatColor)
 	return g, nil
-}
-
-func (b *frameBuilder) addMeshes() (err error) {
-	if err := b.addLights(); err != nil {
-		return err
-	}
-	blended := b.renderer.meshes.Has(meshes.Blended)
-	if blended || b.config.Shading == ForwardShading {
-		if b.allLights, err = b.lists.Unbatched(); err != nil {
-			return err
-		}
-	}
-	b.depth = b.graph.Image("depth", gpu.Depth32, b.width, b.height)
-	b.color = b.graph.Image("mesh colour", gpu.RGBA16F, b.width, b.height)
-	b.graph.Stage(StageGeometry)
-	if b.config.Shading == ForwardShading {
-		b.addSolidLayers("depth", framegraph.Image{}, b.depthPass)
-		b.graph.Stage(StageShading)
-		b.addSolidLayers("shading", b.color, b.forwardPass)
-	} else {
-		gbuffer := b.graph.Image("G-buffer", gpu.RGBA32Uint, b.width, b.height)
-		b.addSolidLayers("G-buffer", gbuffer, b.gbufferPass)
-		b.graph.Stage(StageShading)
-		b.addDeferredShading(gbuffer)
-	}
-	if blended {
-		pass, purpose := b.forwardPass(meshes.Blended)
-		pass.Name, pass.Targets = "blended meshes", []framegraph.Target{{Image: b.color}, {Image: b.depth}}
-		pass.State.Depth, pass.State.Blend = gpu.TestDepth, gpu.Over
-		b.addMeshPass(pass, meshes.Blended, purpose)
-	}
-	return nil
 }
 
 func (b *frameBuilder) addLights() (err error) {
@@ -122,55 +101,6 @@ func (b *frameBuilder) addLights() (err error) {
 	b.shadeBindings = framegraph.Bindings{"CameraBlock": b.cameraBlock, "LookBlock": b.lookBlock}.
 		With(b.lists.Bindings(), shadowBindings, r.environment.bindings(g))
 	return nil
-}
-
-// addSolidLayers draws the opaque and the masked layer into the depth buffer, and
-// into target if that is valid. The first pass runs even if empty, to clear them.
-func (b *frameBuilder) addSolidLayers(name string, target framegraph.Image, describe func(meshes.Layer) (framegraph.Raster, meshes.Purpose)) {
-	for _, layer := range []meshes.Layer{meshes.Opaque, meshes.Masked} {
-		first := layer == meshes.Opaque
-		if !first && !b.renderer.meshes.Has(layer) {
-			continue
-		}
-		pass, purpose := describe(layer)
-		pass.Name = layer.String() + " " + name
-		if target.Valid() {
-			pass.Targets = []framegraph.Target{{Image: target, Clear: first}}
-		}
-		pass.Targets = append(pass.Targets, framegraph.Target{Image: b.depth, Clear: first && pass.State.Depth == gpu.TestAndWriteDepth})
-		b.addMeshPass(pass, layer, purpose)
-	}
-}
-
-func (b *frameBuilder) addMeshPass(pass framegraph.Raster, layer meshes.Layer, purpose meshes.Purpose) {
-	pass.Shaders = append([]string{"frame/mesh.vert"}, pass.Shaders...)
-	pass.Bind = pass.Bind.With(framegraph.Bindings{"CameraBlock": b.cameraBlock})
-	painter, canvas := b.renderer.meshes.Prepare(&pass, layer, purpose), b.Canvas
-	pass.Record = func(r framegraph.Recorder) { painter.Draw(r.Commands, canvas.view) }
-	b.graph.Raster(pass)
-}
-
-func (*frameBuilder) depthPass(layer meshes.Layer) (framegraph.Raster, meshes.Purpose) {
-	pass := framegraph.Raster{State: gpu.RasterState{Depth: gpu.TestAndWriteDepth}}
-	if layer == meshes.Masked {
-		pass.Shaders, pass.Constants = []string{"frame/cutout.frag"}, []uint32{1: uint32(layer)}
-	}
-	return pass, meshes.ForDepth
-}
-
-func (*frameBuilder) gbufferPass(layer meshes.Layer) (framegraph.Raster, meshes.Purpose) {
-	return framegraph.Raster{
-		Shaders: []string{"frame/gbuffer.frag"}, Constants: []uint32{1: uint32(layer)},
-		State: gpu.RasterState{Depth: gpu.TestAndWriteDepth},
-	}, meshes.ForColor
-}
-
-func (b *frameBuilder) forwardPass(layer meshes.Layer) (framegraph.Raster, meshes.Purpose) {
-	return framegraph.Raster{
-		Shaders: []string{"frame/forward.frag"}, Constants: []uint32{b.features, uint32(layer), uint32(b.config.Show)},
-		Bind: b.shadeBindings, Push: gpu.BytesOf(&b.allLights),
-		State: gpu.RasterState{Depth: gpu.MatchDepth},
-	}, meshes.ForColor
 }
 
 // addDeferredShading adds a pass for each batch of lights.

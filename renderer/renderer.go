@@ -3,10 +3,10 @@
 // A [Renderer] holds one scene on a device. A [Canvas] is a frame graph for one
 // config and picture size, and draws any number of views:
 //
-//	light lists ─┐
-//	shadow maps ─┤
-//	G-buffer ────┴─ shading and tone map ─ blended meshes ─┐
-//	splats, hidden by the meshes' depth ───────────────────┴─ resolve
+//	light lists ────────┐
+//	shadow maps ────────┤
+//	culling ─ G-buffer ─┴─ shading and tone map ─ layered, glass and blended meshes ─┐
+//	splats, hidden by the meshes' depth ─────────────────────────────────────────────┴─ resolve
 //
 // Light is linear until each surface is tone-mapped. Captured splats are display
 // colours already, and are laid over the meshes as encoded values. Anti-aliasing
@@ -15,6 +15,8 @@
 package renderer
 
 import (
+	"math"
+
 	"golang.org/x/sync/errgroup"
 
 	"driftview/internal/gpu"
@@ -36,6 +38,8 @@ type Renderer struct {
 	splats      *splats.Set
 	// atlases are by their number of slots, so that canvases share shadow maps.
 	atlases map[int]*shadows.Atlas
+	// seconds is the time that the meshes should show, and posed the one that they do. Both start as NaN.
+	seconds, posed float64
 }
 
 // New uploads the scene, which must stand upright. Later changes to it are not seen.
@@ -65,6 +69,7 @@ func (r *Renderer) LoadSplats(progress func(share float32) bool) error {
 // Begin is [New] without [Renderer.LoadSplats].
 func Begin(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
 	r := &Renderer{scope: device.NewScope(), lightScope: device.NewScope(), environmentScope: device.NewScope()}
+	r.seconds, r.posed = math.NaN(), math.NaN()
 	var group errgroup.Group
 	if len(scene.Instances) > 0 {
 		group.Go(func() (err error) { r.meshes, err = meshes.Upload(r.scope, scene.Instances); return err })
@@ -124,15 +129,27 @@ func (r *Renderer) SkippedSplats() int {
 	return r.splats.Skipped()
 }
 
-// SetTime moves what is animated.
+// SetTime moves what is animated. Until it is called the scene is as it was given.
 func (r *Renderer) SetTime(seconds float64) {
 	if r.lights != nil {
 		r.lights.SetTime(seconds)
 	}
+	r.seconds = seconds
+}
+
+// pose brings the meshes to the time that was set, unless they are there.
+func (r *Renderer) pose() error {
+	if r.meshes == nil || r.seconds == r.posed || math.IsNaN(r.seconds) {
+		return nil
+	}
+	r.posed = r.seconds
+	return r.meshes.Pose(r.seconds)
 }
 
 // Animated reports whether time changes anything.
-func (r *Renderer) Animated() bool { return r.lights != nil && r.lights.Moving() }
+func (r *Renderer) Animated() bool {
+	return r.meshes != nil && (r.meshes.Moving() || r.lights.Moving())
+}
 
 // atlas returns nil if nothing would cast a shadow.
 func (r *Renderer) atlas(config RendererConfig) (_ *shadows.Atlas, err error) {

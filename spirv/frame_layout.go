@@ -20,9 +20,39 @@ const ShowLogLuminance = 8 // for the exposure meter: the logarithm in red, and 
 // False colours have this many stops, evenly spaced in the logarithm of the value.
 const HeatStops = 7
 
-// Bits of MeshMaterial.flags. Bit i, below MaterialMaps, says that map i is there.
-const MaterialMaps = 5
-const MaterialUnlit = 32
+// A material's maps. Those from PlainMaps on belong to glTF's extensions.
+const BaseColorMap = 0
+const MetallicRoughnessMap = 1
+const NormalMap = 2
+const OcclusionMap = 3
+const EmissiveMap = 4
+const PlainMaps = 5
+const SpecularMap = 5
+const SpecularColorMap = 6
+const CoatMap = 7
+const CoatRoughnessMap = 8
+const CoatNormalMap = 9
+const SheenColorMap = 10
+const SheenRoughnessMap = 11
+const TransmissionMap = 12
+const ThicknessMap = 13
+const MaterialMaps = 14
+
+// Bits of MeshMaterial.flags and of the specialisation constant MeshFeatures.
+// Bit i, below MaterialMaps, says that map i is there.
+const MeshUnlit = 0x4000
+const MeshGlows = 0x8000
+const MeshSecondUVs = 0x10000
+const MeshCoat = 0x20000
+const MeshSheen = 0x40000
+const MeshGlass = 0x80000
+const MeshGlossiness = 0x100000 // it stands for roughness, times the alpha of SpecularColorMap
+// These come from the mesh, and are only in MeshFeatures.
+const MeshNormals = 0x200000
+const MeshTangents = 0x400000
+const MeshColors = 0x800000
+const MeshLines = 0x1000000
+const MeshPoints = 0x2000000
 
 // What a mesh pass does with alpha.
 const CoverageOpaque = 0
@@ -52,9 +82,21 @@ type MeshMaterial struct {
 	Roughness         float32
 	NormalScale       float32
 	OcclusionStrength float32
-	MapRows           [10][4]float32 // two rows of each map's transform, with its UV set in the last element
-	Unused            [3]uint32
+	EncodedColor      [3]float32 // baseColor in sRGB
 	Flags             uint32
+	MapRows           [28][4]float32 // two rows of each map's transform, with its UV set in the last element
+	Reflectance       [3]float32     // of the dielectric, head on
+	Specular          float32
+	SheenColor        [3]float32
+	SheenRoughness    float32
+	Absorption        [3]float32 // halvings per metre
+	Thickness         float32
+	Coat              float32
+	CoatRoughness     float32
+	CoatNormalScale   float32
+	Transmission      float32
+	Unused            [3]float32
+	InverseIOR        float32
 }
 
 type ResolveStep struct {

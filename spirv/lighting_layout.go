@@ -33,6 +33,10 @@ const LightConeMargin = 4e-6     // in the cosine of the outer angle
 // LightEndless stands for the range of a light that has none.
 const LightEndless = 1e18
 
+// The table of the sheen's albedo has this many cosines across, and roughnesses down.
+const SheenTableSize = 32
+const SheenMinRoughness = 0.1
+
 // LightWord is the 32 lights of one word of a mask, laid out for a subgroup to
 // read side by side. With a struct for each light, that read was most of a frame.
 type LightWord struct {

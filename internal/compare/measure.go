@@ -70,7 +70,7 @@ func settle(session *app.Session, options *app.Options, v variant) error {
 		options.Resolution = app.Optional[image.Point]{Value: small, Given: true}
 		session.Notes.Say("a software device is slow, so this compares at %d×%d: --resolution %dx%d gives the full size", small.X, small.Y, size.X, size.Y)
 	}
-	if len(stage.Scene.Lights) == 0 && len(v.settings) == 1 && slices.Contains(speedOnlyKeys, v.settings[0].key) {
+	if len(stage.Scene.Lights) == 0 && len(v.settings) == 1 && slices.Contains(lightListKeys, v.settings[0].key) {
 		session.Notes.Say("the scene has no lights, so the variants do the same work: --lights 32,128,1024 adds some")
 	}
 	return nil

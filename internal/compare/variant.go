@@ -20,8 +20,10 @@ const (
 
 var (
 	defaultModes = []string{"forward", "tiled", "clustered"}
+	// lightListKeys are the settings of how lights are listed.
+	lightListKeys = []string{modeKey, "binner", "tile_capacity"}
 	// speedOnlyKeys are the settings that are promised never to change the picture.
-	speedOnlyKeys = []string{modeKey, "binner", "tile_capacity"}
+	speedOnlyKeys = append([]string{"visibility"}, lightListKeys...)
 	// listViews show the light lists themselves, so that promise does not cover them.
 	listViews = []renderer.Show{renderer.ShowLightCount, renderer.ShowSlices, renderer.ShowOverflow}
 	// fixedKeys are the settings that take effect before there are variants.

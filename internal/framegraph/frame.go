@@ -23,7 +23,7 @@ type Frame struct {
 
 type readyStep struct {
 	step
-	pipeline    *gpu.Pipeline
+	pipelines   []*gpu.Pipeline
 	transitions []gpu.Transition
 	attachments []gpu.Attachment
 	binders     []func(*gpu.Commands)
@@ -107,10 +107,17 @@ func (f *Frame) prepare(device *gpu.Device, s step) (ready readyStep, err error)
 		}
 		ready.binders = append(ready.binders, binder)
 	}
-	if s.pipeline.Shaders != nil {
-		ready.pipeline, err = device.Pipeline(s.pipeline)
+	descs := s.pipelines()
+	pipelines := make([]*gpu.Pipeline, len(descs))
+	var group errgroup.Group
+	for i, desc := range descs {
+		group.Go(func() (err error) {
+			pipelines[i], err = device.Pipeline(desc)
+			return err
+		})
 	}
-	return ready, err
+	ready.pipelines = pipelines
+	return ready, group.Wait()
 }
 
 func (f *Frame) binder(device *gpu.Device, name string, kind spirv.Kind, bound Resource) (func(*gpu.Commands), error) {
@@ -160,7 +167,7 @@ func (f *Frame) Record(cmd *gpu.Commands, timing Timing) {
 		cmd.BeginLabel(s.name)
 		cmd.Barrier(s.barrier.before, s.barrier.after, s.transitions)
 		if s.skip == nil || !s.skip() {
-			s.run(Recorder{cmd, f})
+			s.run(Recorder{cmd, f, s})
 		}
 		cmd.EndLabel()
 		switch {
@@ -183,8 +190,8 @@ func (s *readyStep) run(r Recorder) {
 		r.BeginRendering(s.attachments)
 		defer r.EndRendering()
 	}
-	if s.pipeline != nil {
-		r.Use(s.pipeline)
+	if len(s.pipelines) > 0 {
+		r.Use(s.pipelines[0])
 	}
 	for _, bind := range s.binders {
 		bind(r.Commands)

@@ -35,7 +35,11 @@ type Use struct {
 type Recorder struct {
 	*gpu.Commands
 	frame *Frame
+	step  *readyStep
 }
+
+// SwitchTo makes one of the pass's variants current. Bindings and push constants stay.
+func (r Recorder) SwitchTo(variant int) { r.Switch(r.step.pipelines[variant]) }
 
 // Buffer is the memory behind a handle that the pass has declared.
 func (r Recorder) Buffer(handle Buffer) gpu.Buffer { return r.frame.buffer(handle) }
@@ -73,9 +77,17 @@ type Raster struct {
 	// Targets holds the attachments, a depth image last.
 	Targets []Target
 	State   gpu.RasterState
-	Record  func(Recorder)
+	// Variants, if there are any, replace Constants and State.Topology. The first is current.
+	Variants []Variant
+	Record   func(Recorder)
 	// Skip, if set, is asked in each frame whether to leave the targets as they are.
 	Skip func() bool
+}
+
+// Variant is one of the pipelines of a pass.
+type Variant struct {
+	Constants []uint32
+	Topology  gpu.Topology
 }
 
 // Target is an image that a pass draws into.
@@ -97,6 +109,7 @@ type pass struct {
 	uses        []use
 	// pipeline has no shaders in a pass that only copies.
 	pipeline gpu.PipelineDesc
+	variants []Variant
 	bindings Bindings
 	push     []byte
 	extra    []Use
@@ -194,7 +207,7 @@ func (g *Graph) Compute(c Compute) {
 func (g *Graph) Raster(r Raster) {
 	p := g.newPass(r.Name, r.Record)
 	p.pipeline = gpu.PipelineDesc{Shaders: r.Shaders, Constants: r.Constants, RasterState: r.State}
-	p.bindings, p.push, p.targets, p.skip = r.Bind, r.Push, r.Targets, r.Skip
+	p.bindings, p.push, p.targets, p.skip, p.variants = r.Bind, r.Push, r.Targets, r.Skip, r.Variants
 	for _, target := range r.Targets {
 		format, access := g.resources[target.Image.id].desc.Format, gpu.ColorTarget
 		if format == gpu.Depth32 {
@@ -224,4 +237,28 @@ func (g *Graph) CopyImage(target Buffer, source Image) {
 	p := g.newPass("copy "+g.resources[source.id].name, func(r Recorder) { r.CopyImage(r.Buffer(target), r.frame.image(source)) })
 	g.declare(p, use{id: source.id, access: gpu.CopyRead, layout: gpu.CopySource})
 	g.declare(p, use{id: target.id, access: gpu.CopyWrite})
+}
+
+// Duplicate adds a pass that copies a colour image, and returns the copy, which has that many mip levels.
+func (g *Graph) Duplicate(name string, source Image, levels int) Image {
+	from := g.resources[source.id].desc
+	target := g.Image(name, from.Format, from.Width, from.Height)
+	g.resources[target.id].desc.Levels = levels
+	p := g.newPass(name, func(r Recorder) { r.CopyWithLevels(r.frame.image(target), r.frame.image(source)) })
+	g.declare(p, use{id: source.id, access: gpu.CopyRead, layout: gpu.CopySource})
+	g.declare(p, use{id: target.id, access: gpu.CopyRead | gpu.CopyWrite, layout: gpu.Storage})
+	return target
+}
+
+// pipelines describes each pipeline of the pass.
+func (p *pass) pipelines() (descs []gpu.PipelineDesc) {
+	for _, variant := range p.variants {
+		desc := p.pipeline
+		desc.Constants, desc.Topology = variant.Constants, variant.Topology
+		descs = append(descs, desc)
+	}
+	if descs == nil && p.pipeline.Shaders != nil {
+		descs = append(descs, p.pipeline)
+	}
+	return descs
 }

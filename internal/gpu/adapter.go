@@ -224,6 +224,8 @@ func newFeatureChain(a *arena) (_ *C.VkPhysicalDeviceFeatures2, needed []feature
 	head := place(a, C.VkPhysicalDeviceFeatures2{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, pNext: unsafe.Pointer(v12)})
 	return head, []feature{
 		{"depthClamp", &head.features.depthClamp},
+		{"drawIndirectFirstInstance", &head.features.drawIndirectFirstInstance},
+		{"multiDrawIndirect", &head.features.multiDrawIndirect},
 		{"samplerAnisotropy", &head.features.samplerAnisotropy},
 		{"shaderInt64", &head.features.shaderInt64},
 		{"shaderStorageImageWriteWithoutFormat", &head.features.shaderStorageImageWriteWithoutFormat},

@@ -40,6 +40,7 @@ type commandScratch struct {
 	vertexOffset  C.VkDeviceSize
 	bufferCopy    C.VkBufferCopy
 	imageCopy     C.VkBufferImageCopy
+	blit          C.VkImageBlit
 	label         C.VkDebugUtilsLabelEXT
 	labelText     [64]byte
 }
@@ -152,7 +153,14 @@ func (cmd *Commands) EndLabel() { C.CmdEndDebugUtilsLabelEXT(cmd.handle) }
 
 // Use makes the pipeline current. All its bindings must be set before it runs.
 func (cmd *Commands) Use(pipeline *Pipeline) {
-	cmd.pipeline, cmd.bound = pipeline, 0
+	cmd.bound = 0
+	cmd.Switch(pipeline)
+}
+
+// Switch is Use for a pipeline with the same shaders as the current one, whose
+// bindings and push constants it keeps.
+func (cmd *Commands) Switch(pipeline *Pipeline) {
+	cmd.pipeline, cmd.rebound = pipeline, true
 	C.CmdBindPipeline(cmd.handle, pipeline.bindPoint, pipeline.handle)
 }
 
@@ -204,7 +212,7 @@ func (cmd *Commands) pushDescriptors() {
 	if cmd.bound != 1<<len(p.names)-1 {
 		panic(fmt.Sprintf("gpu: %s runs with only %b of %v bound", p.name, cmd.bound, p.names))
 	}
-	if cmd.rebound {
+	if cmd.rebound && len(p.names) > 0 {
 		writes := &cmd.scratch.writes[0] // cgo would copy the array to check it, if this stood in the call
 		C.CmdPushDescriptorSetKHR(cmd.handle, p.bindPoint, p.layout, 0, C.uint32_t(len(p.names)), writes)
 		cmd.rebound = false

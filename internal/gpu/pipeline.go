@@ -144,6 +144,12 @@ func (p *Pipeline) destroy(d *Device) {
 	C.DestroyDescriptorSetLayout(d.device, p.setLayout, nil)
 }
 
+var vulkanTopologies = [...]C.VkPrimitiveTopology{
+	Triangles: C.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+	Lines:     C.VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
+	Points:    C.VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+}
+
 func graphicsInfo(a *arena, desc PipelineDesc) C.VkGraphicsPipelineCreateInfo {
 	rendering := place(a, C.VkPipelineRenderingCreateInfo{sType: C.VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO})
 	colors := desc.Targets
@@ -165,7 +171,7 @@ func graphicsInfo(a *arena, desc PipelineDesc) C.VkGraphicsPipelineCreateInfo {
 		pNext:             unsafe.Pointer(rendering),
 		pVertexInputState: place(a, vertexInput(a, desc.Streams)),
 		pInputAssemblyState: place(a, C.VkPipelineInputAssemblyStateCreateInfo{
-			sType: C.VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, topology: C.VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+			sType: C.VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, topology: vulkanTopologies[desc.Topology],
 		}),
 		pViewportState: place(a, C.VkPipelineViewportStateCreateInfo{
 			sType: C.VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, viewportCount: 1, scissorCount: 1,

@@ -24,14 +24,25 @@ type PipelineDesc struct {
 	RasterState
 }
 
-// RasterState is the fixed part of drawing triangles.
+// RasterState is the fixed part of drawing.
 type RasterState struct {
-	Streams []VertexStream
-	Depth   DepthMode
+	Topology Topology
+	Streams  []VertexStream
+	Depth    DepthMode
 	// ClampDepth keeps triangles that lie beyond the near or far plane.
 	ClampDepth bool
 	Blend      BlendMode
 }
+
+// Topology is what a list of vertices draws. Lines and points are one pixel wide.
+type Topology uint8
+
+// The topologies.
+const (
+	Triangles Topology = iota
+	Lines
+	Points
+)
 
 // VertexStream is a buffer of tightly packed attributes, whose locations count
 // on from the stream before.

@@ -124,3 +124,14 @@ func (cmd *Commands) DrawIndexedIndirect(arguments Buffer) {
 	cmd.pushDescriptors()
 	C.CmdDrawIndexedIndirect(cmd.handle, arguments.handle, C.VkDeviceSize(arguments.offset), 1, 0)
 }
+
+// DrawAllIndirect draws every IndexedDraw in arguments, in order.
+func (cmd *Commands) DrawAllIndirect(arguments Buffer) {
+	const mostAtOnce = 1<<16 - 1 // what every device allows
+	cmd.pushDescriptors()
+	stride := SizeOf[IndexedDraw]()
+	for first, count := 0, arguments.size/stride; first < count; first += mostAtOnce {
+		C.CmdDrawIndexedIndirect(cmd.handle, arguments.handle, C.VkDeviceSize(arguments.offset+first*stride),
+			C.uint32_t(min(count-first, mostAtOnce)), C.uint32_t(stride))
+	}
+}

@@ -130,10 +130,7 @@ func (d *Device) ReadImage(target Buffer, image *Image) error {
 func (d *Device) Stretch(target *Image, area image.Rectangle, source *Image) error {
 	return d.Run(func(cmd *Commands) {
 		cmd.Barrier(0, 0, []Transition{{source, Sampled, CopySource, AnyAccess, CopyRead}, {target, Sampled, CopyTarget, AnyAccess, CopyWrite}})
-		C.CmdBlitImage(cmd.handle, source.handle, vulkanLayouts[CopySource], target.handle, vulkanLayouts[CopyTarget], 1, &C.VkImageBlit{
-			srcSubresource: source.level(0), srcOffsets: corners(source.levelArea(0)),
-			dstSubresource: target.level(0), dstOffsets: corners(area),
-		}, C.VK_FILTER_LINEAR)
+		cmd.blit(blitEnd{target, CopyTarget, 0, area}, source.whole(CopySource, 0))
 		cmd.Barrier(0, 0, []Transition{{source, CopySource, Sampled, CopyRead, AnyAccess}, {target, CopyTarget, Sampled, CopyWrite, AnyAccess}})
 	})
 }
@@ -188,12 +185,41 @@ func (i *Image) level(level int) C.VkImageSubresourceLayers {
 func (cmd *Commands) finishTexture(image *Image, firstMissing int) {
 	// The general layout lets one level be read while the next is written.
 	cmd.Barrier(0, 0, []Transition{{Image: image, From: CopyTarget, To: Storage, Before: CopyWrite, After: CopyRead | CopyWrite}})
-	for level := firstMissing; level < image.Levels; level++ {
-		C.CmdBlitImage(cmd.handle, image.handle, vulkanLayouts[Storage], image.handle, vulkanLayouts[Storage], 1, &C.VkImageBlit{
-			srcSubresource: image.level(level - 1), srcOffsets: corners(image.levelArea(level - 1)),
-			dstSubresource: image.level(level), dstOffsets: corners(image.levelArea(level)),
-		}, C.VK_FILTER_LINEAR)
-		cmd.Barrier(CopyWrite, CopyRead, nil)
-	}
+	cmd.filterLevels(image, firstMissing)
 	cmd.Barrier(0, 0, []Transition{{Image: image, From: Storage, To: Sampled, Before: CopyRead | CopyWrite, After: AnyAccess}})
+}
+
+// CopyWithLevels copies an image in the CopySource layout to one in the Storage
+// layout, and fills the mip levels of that.
+func (cmd *Commands) CopyWithLevels(target, source *Image) {
+	cmd.blit(target.whole(Storage, 0), source.whole(CopySource, 0))
+	cmd.filterLevels(target, 1)
+}
+
+func (cmd *Commands) filterLevels(image *Image, first int) {
+	for level := first; level < image.Levels; level++ {
+		cmd.Barrier(CopyWrite, CopyRead, nil)
+		cmd.blit(image.whole(Storage, level), image.whole(Storage, level-1))
+	}
+}
+
+// blitEnd is the part of an image that a blit reads or writes.
+type blitEnd struct {
+	image  *Image
+	layout Layout
+	level  int
+	area   image.Rectangle
+}
+
+func (i *Image) whole(layout Layout, level int) blitEnd {
+	return blitEnd{i, layout, level, i.levelArea(level)}
+}
+
+func (cmd *Commands) blit(target, source blitEnd) {
+	cmd.scratch.blit = C.VkImageBlit{
+		srcSubresource: source.image.level(source.level), srcOffsets: corners(source.area),
+		dstSubresource: target.image.level(target.level), dstOffsets: corners(target.area),
+	}
+	C.CmdBlitImage(cmd.handle, source.image.handle, vulkanLayouts[source.layout], target.image.handle, vulkanLayouts[target.layout],
+		1, &cmd.scratch.blit, C.VK_FILTER_LINEAR)
 }

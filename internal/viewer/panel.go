@@ -168,6 +168,7 @@ func (p panel) method() {
 	config := &p.options.Config
 	if len(p.stage.Scene.Instances) > 0 {
 		p.combo("shading", "shading")
+		p.combo("visibility", "visibility")
 		p.combo("binner", "binner")
 		p.count("tile capacity", "tile-capacity", config.TileCapacity, 1, lighting.MaxTileCapacity)
 		p.count("shadow slots", "shadow-slots", config.ShadowSlots, 0, shadows.MaxSlots)

@@ -16,7 +16,13 @@ func (s *Set) Receivers() scenes.Bounds { return s.receivers }
 // and is often far larger than all that stands on it. It may be empty.
 func (s *Set) Casters() scenes.Bounds { return s.casters }
 
-func (s *Set) measure(instances []instance) {
+func (s *Set) measure() {
+	for _, runs := range s.layers {
+		for i := range runs {
+			runs[i].measure()
+		}
+	}
+	instances := s.instances
 	s.bounds, s.receivers, s.casters = scenes.EmptyBounds(), scenes.EmptyBounds(), scenes.EmptyBounds()
 	lowestTop := float32(math.Inf(1))
 	for i := range instances {

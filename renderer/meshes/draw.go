@@ -4,147 +4,113 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
 	"driftview/scenes"
 )
 
-// Purpose is what a pass wants of the meshes.
-type Purpose uint8
-
-// The purposes.
-const (
-	// ForColor binds whole materials.
-	ForColor Purpose = iota
-	// ForDepth binds only what cuts holes.
-	ForDepth
-	// ForShadow is ForDepth without backdrops, and with both sides of every surface.
-	// Only a lamp shines through the backs of glowing ones: they are its bulb and shade.
-	ForShadow
-)
-
-// Painter records the draws of one pass.
-type Painter struct {
-	set       *Set
-	layer     Layer
-	purpose   Purpose
-	instances []*instance
-
-	cmd      *gpu.Commands
-	material *material
-	cull     gpu.Cull
-	mirrored bool
-	pending  gpu.IndexedDraw
-}
-
-// Prepare adds to a pass the vertex input and the bindings that drawing a layer
-// needs, and returns what draws it.
-func (s *Set) Prepare(pass *framegraph.Raster, layer Layer, purpose Purpose) *Painter {
-	p := &Painter{set: s, layer: layer, purpose: purpose, instances: slices.Clone(s.layers[layer])}
-	pass.State.Streams = streams
-	pass.Bind = pass.Bind.With()
-	for _, m := range materialMaps[:p.mapCount()] {
-		pass.Bind["MaterialBlock"], pass.Bind[m.binding] = framegraph.PerDraw, framegraph.PerDraw
-	}
-	return p
-}
-
-func (p *Painter) mapCount() int {
-	switch {
-	case p.purpose == ForColor:
-		return len(materialMaps)
-	case p.layer == Masked:
-		return 1
-	default:
-		return 0
-	}
-}
-
 // Draw draws what the view may see. The Blended layer goes from back to front.
-func (p *Painter) Draw(cmd *gpu.Commands, view scenes.View) {
-	p.cmd, p.material = cmd, nil
-	for stream, buffer := range p.set.geometry.vertices {
-		cmd.BindVertices(stream, buffer)
+func (p *Painter) Draw(r framegraph.Recorder, view scenes.View) {
+	p.recorder, p.state, p.parallelRays = r, drawState{}, view.Orthographic
+	buffers := p.set.geometry.vertices
+	if p.kept.draws.Valid() {
+		buffers[transformStream] = r.Buffer(p.kept.transforms)
 	}
-	cmd.BindIndices(p.set.geometry.indices)
-	if p.layer == Blended {
-		forward := view.Rotation.Row(2)
-		slices.SortFunc(p.instances, func(a, b *instance) int {
-			return cmp.Or(cmp.Compare(forward.Dot(b.bounds.Center()), forward.Dot(a.bounds.Center())), a.index-b.index)
-		})
+	for stream, buffer := range buffers {
+		r.BindVertices(stream, buffer)
 	}
-	frustum := view.Frustum()
-	for _, in := range p.instances {
-		if in.backdrop && p.purpose == ForShadow || !frustum.Touches(in.bounds) {
-			continue
-		}
-		cull := p.cullOf(in.material, view.Orthographic)
-		if p.layer == Blended && cull == gpu.CullNone {
-			p.drawInstance(in, gpu.CullFront, &frustum)
-			cull = gpu.CullBack
-		}
-		p.drawInstance(in, cull, &frustum)
+	r.BindIndices(p.set.geometry.indices)
+
+	// Lines and points reach a little beyond their bounds.
+	const margin = 2
+	view.Width, view.Height, view.Cx, view.Cy = view.Width+2*margin, view.Height+2*margin, view.Cx+margin, view.Cy+margin
+	switch frustum := view.Frustum(); {
+	case p.layer == Blended:
+		p.drawSorted(view, &frustum)
+	case p.kept.draws.Valid():
+		p.drawKept()
+	default:
+		p.drawRuns(&frustum)
 	}
 	p.flush()
 }
 
-func (p *Painter) cullOf(m *material, parallelRays bool) gpu.Cull {
-	bothSides := m.DoubleSided
-	if p.purpose == ForShadow {
-		bothSides = parallelRays || m.Emissive == mgl32.Vec3{} && !m.Unlit
+func (p *Painter) drawKept() {
+	for _, b := range p.set.plan.batches[p.layer] {
+		p.setState(b.like, p.cullOf(b.like.material))
+		if p.pendingIndirect.end == 0 {
+			p.pendingIndirect = b
+		}
+		p.pendingIndirect.end = b.end
 	}
-	if bothSides {
-		return gpu.CullNone
-	}
-	return gpu.CullBack
 }
 
-func (p *Painter) drawInstance(in *instance, cull gpu.Cull, frustum *scenes.Frustum) {
-	if p.material == nil || cull != p.cull || in.mirrored != p.mirrored {
-		p.flush()
-		p.cmd.SetFacing(cull, in.mirrored)
-		p.cull, p.mirrored = cull, in.mirrored
-	}
-	if in.material != p.material && p.mapCount() > 0 {
-		p.flush()
-		p.cmd.BindBuffer("MaterialBlock", in.material.uniforms)
-		for slot, texture := range in.material.maps[:p.mapCount()] {
-			p.cmd.BindTexture(materialMaps[slot].binding, texture)
+func (p *Painter) drawRuns(frustum *scenes.Frustum) {
+	runs := p.set.layers[p.layer]
+	for i := range runs {
+		r := &runs[i]
+		first := r.first()
+		if p.skips(first) || !frustum.Touches(r.bounds) {
+			continue
 		}
-	}
-	p.material = in.material
-
-	total := len(in.Mesh.Indices)
-	if len(in.mesh.chunks) <= minChunksToCull {
-		p.queue(in, 0, total)
-		return
-	}
-	local := frustum.Before(in.Transform)
-	for i, chunk := range in.mesh.chunks {
-		if local.Touches(chunk) {
-			p.queue(in, i*chunkIndices, min(chunkIndices, total-i*chunkIndices))
+		p.setState(first, p.cullOf(first.material))
+		if first.mesh.chunks == 1 && holds(frustum, r.bounds) {
+			p.queue(first, 0, len(r.instances))
+			continue
+		}
+		for j := range r.instances {
+			if in := &r.instances[j]; frustum.Touches(in.bounds) {
+				p.drawChunks(in, frustum)
+			}
 		}
 	}
 }
 
-// minChunksToCull keeps small meshes whole, so that their instances join into one draw.
-const minChunksToCull = 4
-
-// queue joins a run of indices to the pending draw, as its next chunk or its next instance.
-func (p *Painter) queue(in *instance, first, count int) {
-	next := gpu.IndexedDraw{
-		Indices: uint32(count), FirstIndex: uint32(in.mesh.firstIndex + first), FirstVertex: int32(in.mesh.firstVertex),
-		Instances: 1, FirstInstance: uint32(in.index),
+func (p *Painter) drawSorted(view scenes.View, frustum *scenes.Frustum) {
+	forward := view.Rotation.Row(2)
+	slices.SortFunc(p.sorted, func(a, b *instance) int {
+		return cmp.Or(cmp.Compare(forward.Dot(b.bounds.Center()), forward.Dot(a.bounds.Center())), a.index-b.index)
+	})
+	for _, in := range p.sorted {
+		if p.skips(in) || !frustum.Touches(in.bounds) {
+			continue
+		}
+		if in.material.DoubleSided && in.Mesh.Topology == scenes.Triangles {
+			p.setState(in, gpu.CullFront)
+			p.drawChunks(in, frustum)
+		}
+		p.setState(in, gpu.CullBack)
+		p.drawChunks(in, frustum)
 	}
+}
+
+// holds reports whether all of the box is inside.
+func holds(frustum *scenes.Frustum, box scenes.Bounds) bool {
+	// With its ends swapped, a box offers each plane its farthest corner in place of its nearest.
+	return frustum.Touches(scenes.Bounds{Min: box.Max, Max: box.Min})
+}
+
+func (p *Painter) drawChunks(in *instance, frustum *scenes.Frustum) {
+	whole := in.mesh.chunks == 1 || holds(frustum, in.bounds)
+	var local scenes.Frustum
+	if !whole {
+		local = frustum.Before(in.Transform)
+	}
+	for i, box := range p.set.geometry.boxes[in.mesh.firstChunk:][:in.mesh.chunks] {
+		if whole || local.Touches(box) {
+			p.queue(in, i, 1)
+		}
+	}
+}
+
+// queue joins a chunk of consecutive instances to the pending draw, as its next chunk or its next instances.
+func (p *Painter) queue(in *instance, chunk, instances int) {
+	next := in.mesh.chunk(chunk)
+	next.Instances, next.FirstInstance = uint32(instances), uint32(in.index)
 	switch last := &p.pending; {
 	case last.Instances == 1 && last.FirstInstance == next.FirstInstance && last.FirstIndex+last.Indices == next.FirstIndex:
 		last.Indices += next.Indices
-	case last.Instances > 0 && last.FirstInstance+last.Instances == next.FirstInstance &&
-		last.FirstIndex == next.FirstIndex && last.Indices == next.Indices:
-		last.Instances++
-	default:
+	case last.Instances == 0 || !joinInstances(last, next):
 		p.flush()
 		p.pending = next
 	}
@@ -152,7 +118,11 @@ func (p *Painter) queue(in *instance, first, count int) {
 
 func (p *Painter) flush() {
 	if p.pending.Instances > 0 {
-		p.cmd.DrawIndexed(p.pending)
+		p.recorder.DrawIndexed(p.pending)
 		p.pending.Instances = 0
+	}
+	if b, size := p.pendingIndirect, gpu.SizeOf[gpu.IndexedDraw](); b.end > 0 {
+		p.recorder.DrawAllIndirect(p.recorder.Buffer(p.kept.draws).Slice(b.firstDraw*size, (b.end-b.firstDraw)*size))
+		p.pendingIndirect = batch{}
 	}
 }

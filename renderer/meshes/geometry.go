@@ -3,12 +3,14 @@ package meshes
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/gpu"
 	"driftview/internal/parallel"
 	"driftview/scenes"
+	"driftview/spirv"
 )
 
 // chunkIndices is the length of a chunk: few enough triangles to cull well, and
@@ -22,6 +24,9 @@ type attributes struct {
 	color           [4]uint16
 }
 
+// transformRows is an affine transform.
+type transformRows [3]mgl32.Vec4
+
 // streams is the input of frame/vertex.glsl.
 var streams = []gpu.VertexStream{
 	{Attributes: []gpu.Format{gpu.RGB32F}},
@@ -29,51 +34,130 @@ var streams = []gpu.VertexStream{
 	{Attributes: []gpu.Format{gpu.RGBA32F, gpu.RGBA32F, gpu.RGBA32F}, PerInstance: true},
 }
 
+// The indices of the streams.
+const (
+	positionStream = iota
+	attributeStream
+	transformStream
+)
+
 type geometry struct {
 	meshes   map[*scenes.Mesh]*mesh
 	vertices [3]gpu.Buffer // one for each of the streams
 	indices  gpu.Buffer
+	// Meshes that deform come first in the buffers, and their vertices are kept here.
+	positions  []mgl32.Vec3
+	attributes []attributes
+	transforms []transformRows
+	// boxes holds the bounds of every chunk of every mesh.
+	boxes []scenes.Bounds
 }
 
-// mesh is where a mesh lies in the shared buffers.
+// mesh is where a mesh lies in the shared buffers. One that is not worth cutting is a single chunk.
 type mesh struct {
 	source                  *scenes.Mesh
+	features                uint32
 	firstVertex, firstIndex int
-	chunks                  []scenes.Bounds
+	firstChunk, chunks      int
+	instances               int
+}
+
+const (
+	// minChunks keeps small meshes whole, so that their instances join into one draw.
+	minChunks = 5
+	// maxChunkedInstances does the same for meshes that are used often.
+	maxChunkedInstances = 16
+)
+
+// chunk is the draw of one chunk, without its instances.
+func (m *mesh) chunk(i int) gpu.IndexedDraw {
+	count := len(m.source.Indices)
+	if m.chunks > 1 {
+		count = min(chunkIndices, count-i*chunkIndices)
+	}
+	return gpu.IndexedDraw{Indices: uint32(count), FirstIndex: uint32(m.firstIndex + i*chunkIndices), FirstVertex: int32(m.firstVertex)}
 }
 
 func (g *geometry) upload(scope *gpu.Scope, instances []scenes.Instance) (err error) {
-	g.meshes = map[*scenes.Mesh]*mesh{}
-	var distinct []*mesh
-	var vertexCount, indexCount int
-	rows := make([][3]mgl32.Vec4, len(instances))
+	g.meshes, g.transforms = map[*scenes.Mesh]*mesh{}, make([]transformRows, len(instances))
+	var deforming, rigid []*mesh
 	for i, instance := range instances {
-		rows[i][0], rows[i][1], rows[i][2], _ = instance.Transform.Rows()
-		if source := instance.Mesh; g.meshes[source] == nil {
-			g.meshes[source] = &mesh{source: source, firstVertex: vertexCount, firstIndex: indexCount}
-			distinct = append(distinct, g.meshes[source])
-			vertexCount, indexCount = vertexCount+len(source.Positions), indexCount+len(source.Indices)
+		g.setTransform(i, instance.Transform)
+		m := g.meshes[instance.Mesh]
+		if m == nil {
+			m = &mesh{source: instance.Mesh, features: featuresOf(instance.Mesh)}
+			if g.meshes[m.source] = m; m.source.Deformation != nil {
+				deforming = append(deforming, m)
+			} else {
+				rigid = append(rigid, m)
+			}
+		}
+		m.instances++
+	}
+	distinct := slices.Concat(deforming, rigid)
+	var vertexCount, indexCount, chunkCount, deformingVertices int
+	for _, m := range distinct {
+		m.firstVertex, m.firstIndex, m.firstChunk = vertexCount, indexCount, chunkCount
+		m.chunks = gpu.DivCeil(len(m.source.Indices), chunkIndices)
+		if m.chunks < minChunks || m.instances > maxChunkedInstances || m.source.Deformation != nil {
+			m.chunks = 1
+		}
+		vertexCount, indexCount, chunkCount = vertexCount+len(m.source.Positions), indexCount+len(m.source.Indices), chunkCount+m.chunks
+		if m.source.Deformation != nil {
+			deformingVertices = vertexCount
 		}
 	}
 	if max(vertexCount, indexCount) > math.MaxInt32 {
 		return errors.New("the meshes have more than 2³¹ vertices or indices")
 	}
 
-	positions, rest, indices := make([]mgl32.Vec3, vertexCount), make([]attributes, vertexCount), make([]uint32, indexCount)
+	g.positions, g.attributes, g.boxes = make([]mgl32.Vec3, vertexCount), make([]attributes, vertexCount), make([]scenes.Bounds, chunkCount)
+	indices := make([]uint32, indexCount)
 	parallel.For(len(distinct), func(i int) {
 		m := distinct[i]
-		copy(positions[m.firstVertex:], m.source.Positions)
 		copy(indices[m.firstIndex:], m.source.Indices)
-		packAttributes(rest[m.firstVertex:], m.source)
-		m.chunks = chunkBounds(m.source)
+		g.setShape(m, m.source)
 	})
-	for i, data := range [][]byte{gpu.Bytes(positions), gpu.Bytes(rest), gpu.Bytes(rows)} {
+	for i, data := range g.streamData() {
 		if g.vertices[i], err = scope.NewBufferWith([]string{"positions", "vertex attributes", "instances"}[i], data); err != nil {
 			return err
 		}
 	}
+	g.positions = append([]mgl32.Vec3(nil), g.positions[:deformingVertices]...)
+	g.attributes = append([]attributes(nil), g.attributes[:deformingVertices]...)
 	g.indices, err = scope.NewBufferWith("indices", gpu.Bytes(indices))
 	return err
+}
+
+func (g *geometry) streamData() [3][]byte {
+	return [...][]byte{positionStream: gpu.Bytes(g.positions), attributeStream: gpu.Bytes(g.attributes), transformStream: gpu.Bytes(g.transforms)}
+}
+
+func (g *geometry) setTransform(instance int, transform mgl32.Mat4) {
+	rows := &g.transforms[instance]
+	rows[0], rows[1], rows[2], _ = transform.Rows()
+}
+
+func (g *geometry) setShape(m *mesh, shape *scenes.Mesh) {
+	copy(g.positions[m.firstVertex:], shape.Positions)
+	packAttributes(g.attributes[m.firstVertex:], shape)
+	if m.chunks == 1 {
+		g.boxes[m.firstChunk] = shape.Bounds
+	} else {
+		measureChunks(g.boxes[m.firstChunk:][:m.chunks], shape)
+	}
+}
+
+func featuresOf(m *scenes.Mesh) uint32 {
+	return bitIf(m.Normals != nil, spirv.MeshNormals) | bitIf(m.Tangents != nil, spirv.MeshTangents) | bitIf(m.Colors != nil, spirv.MeshColors) |
+		bitIf(m.Topology == scenes.Lines, spirv.MeshLines) | bitIf(m.Topology == scenes.Points, spirv.MeshPoints)
+}
+
+func bitIf(condition bool, bit uint32) uint32 {
+	if condition {
+		return bit
+	}
+	return 0
 }
 
 func packAttributes(packed []attributes, source *scenes.Mesh) {
@@ -105,8 +189,7 @@ func toSnorm(v mgl32.Vec4) (packed [4]int16) {
 	return packed
 }
 
-func chunkBounds(source *scenes.Mesh) []scenes.Bounds {
-	chunks := make([]scenes.Bounds, gpu.DivCeil(len(source.Indices), chunkIndices))
+func measureChunks(chunks []scenes.Bounds, source *scenes.Mesh) {
 	parallel.For(len(chunks), func(i int) {
 		low, high := scenes.EmptyBounds().Min, scenes.EmptyBounds().Max
 		for _, index := range source.Indices[i*chunkIndices : min((i+1)*chunkIndices, len(source.Indices))] {
@@ -116,5 +199,4 @@ func chunkBounds(source *scenes.Mesh) []scenes.Bounds {
 		}
 		chunks[i] = scenes.Bounds{Min: low, Max: high}
 	})
-	return chunks
 }

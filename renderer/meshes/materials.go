@@ -1,10 +1,10 @@
 package meshes
 
 import (
+	"cmp"
 	"image"
 	"runtime"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"golang.org/x/sync/errgroup"
 
 	"driftview/internal/gpu"
@@ -12,20 +12,25 @@ import (
 	"driftview/spirv"
 )
 
-// opaqueAlpha is where a blended material counts as opaque: above 254 of 255.
-const opaqueAlpha = 0.998
-
-// materialMaps describes the maps in the order of frame/material.glsl.
+// materialMaps describes the maps by their numbers in the shaders.
 var materialMaps = [spirv.MaterialMaps]struct {
 	binding string
 	format  gpu.Format
-	of      func(*scenes.Material) *scenes.Texture
 }{
-	{"baseColorMap", gpu.RGBA8SRGB, func(m *scenes.Material) *scenes.Texture { return m.BaseColorTexture }},
-	{"metallicRoughnessMap", gpu.RGBA8, func(m *scenes.Material) *scenes.Texture { return m.MetallicRoughnessTexture }},
-	{"normalMap", gpu.RGBA8, func(m *scenes.Material) *scenes.Texture { return m.NormalTexture }},
-	{"occlusionMap", gpu.RGBA8, func(m *scenes.Material) *scenes.Texture { return m.OcclusionTexture }},
-	{"emissiveMap", gpu.RGBA8SRGB, func(m *scenes.Material) *scenes.Texture { return m.EmissiveTexture }},
+	spirv.BaseColorMap:         {"baseColorMap", gpu.RGBA8SRGB},
+	spirv.MetallicRoughnessMap: {"metallicRoughnessMap", gpu.RGBA8},
+	spirv.NormalMap:            {"normalMap", gpu.RGBA8},
+	spirv.OcclusionMap:         {"occlusionMap", gpu.RGBA8},
+	spirv.EmissiveMap:          {"emissiveMap", gpu.RGBA8SRGB},
+	spirv.SpecularMap:          {"specularMap", gpu.RGBA8},
+	spirv.SpecularColorMap:     {"specularColorMap", gpu.RGBA8SRGB},
+	spirv.CoatMap:              {"coatMap", gpu.RGBA8},
+	spirv.CoatRoughnessMap:     {"coatRoughnessMap", gpu.RGBA8},
+	spirv.CoatNormalMap:        {"coatNormalMap", gpu.RGBA8},
+	spirv.SheenColorMap:        {"sheenColorMap", gpu.RGBA8SRGB},
+	spirv.SheenRoughnessMap:    {"sheenRoughnessMap", gpu.RGBA8},
+	spirv.TransmissionMap:      {"transmissionMap", gpu.RGBA8},
+	spirv.ThicknessMap:         {"thicknessMap", gpu.RGBA8},
 }
 
 // absentMap fills the binding of a map that is never read.
@@ -33,15 +38,30 @@ var absentMap = scenes.NewTexture(image.NewNRGBA(image.Rect(0, 0, 1, 1)))
 
 type material struct {
 	*scenes.Material
+	// flags are those of the shaders' MeshMaterial.
+	flags uint32
+	// layered tells that an extension changes its look.
+	layered  bool
+	textures [spirv.MaterialMaps]*scenes.Texture
 	uniforms gpu.Buffer
 	maps     [spirv.MaterialMaps]gpu.Texture
 }
 
-func (m *material) texture(slot int) *scenes.Texture {
-	if texture := materialMaps[slot].of(m.Material); texture != nil {
-		return texture
+func (m *material) texture(slot int) *scenes.Texture { return cmp.Or(m.textures[slot], absentMap) }
+
+func (m *material) isIn(layer Layer) bool {
+	switch {
+	case layer == Blended:
+		return m.AlphaMode == scenes.AlphaBlend
+	case m.AlphaMode == scenes.AlphaBlend && m.BaseColor[3] < opaqueAlpha:
+		return false
+	case m.flags&spirv.MeshGlass != 0:
+		return layer == Glass
+	case m.layered:
+		return layer == Layered
+	default:
+		return layer == Opaque && m.AlphaMode == scenes.AlphaOpaque || layer == Masked && m.AlphaMode != scenes.AlphaOpaque
 	}
-	return absentMap
 }
 
 func uploadMaterials(scope *gpu.Scope, instances []scenes.Instance) (map[*scenes.Material]*material, error) {
@@ -53,10 +73,12 @@ func uploadMaterials(scope *gpu.Scope, instances []scenes.Instance) (map[*scenes
 			materials = append(materials, bySource[instance.Material])
 		}
 	}
-	blocks := make([]byte, len(materials)*gpu.BindAlignment)
+	size := gpu.SizeOf[spirv.MeshMaterial]()
+	stride := gpu.DivCeil(size, gpu.BindAlignment) * gpu.BindAlignment
+	blocks := make([]byte, len(materials)*stride)
 	for i, m := range materials {
 		packed := m.pack()
-		copy(blocks[i*gpu.BindAlignment:], gpu.BytesOf(&packed))
+		copy(blocks[i*stride:], gpu.BytesOf(&packed))
 	}
 	uniforms, err := scope.NewBufferWith("materials", blocks)
 	if err != nil {
@@ -67,7 +89,7 @@ func uploadMaterials(scope *gpu.Scope, instances []scenes.Instance) (map[*scenes
 		return nil, err
 	}
 	for i, m := range materials {
-		m.uniforms = uniforms.Slice(i*gpu.BindAlignment, gpu.SizeOf[spirv.MeshMaterial]())
+		m.uniforms = uniforms.Slice(i*stride, size)
 		for slot := range m.maps {
 			if m.maps[slot], err = scope.Device().Texture(*images[m.imageKey(slot)], samplerOf(m.texture(slot).Sampler)); err != nil {
 				return nil, err
@@ -75,31 +97,6 @@ func uploadMaterials(scope *gpu.Scope, instances []scenes.Instance) (map[*scenes
 		}
 	}
 	return bySource, nil
-}
-
-func (m *material) pack() spirv.MeshMaterial {
-	packed := spirv.MeshMaterial{
-		BaseColor: m.BaseColor, Emissive: m.Emissive, AlphaCutoff: m.AlphaCutoff,
-		Metallic: mgl32.Clamp(m.Metallic, 0, 1), Roughness: mgl32.Clamp(m.Roughness, 0, 1),
-		NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength,
-	}
-	if m.AlphaMode == scenes.AlphaBlend {
-		packed.AlphaCutoff = opaqueAlpha
-		if m.BaseColor[3] < opaqueAlpha {
-			packed.AlphaCutoff = 2 // nothing is left to the masked layer
-		}
-	}
-	if m.Unlit {
-		packed.Flags = spirv.MaterialUnlit
-	}
-	for slot := range materialMaps {
-		if texture := m.texture(slot); texture != absentMap {
-			packed.Flags |= 1 << slot
-			packed.MapRows[2*slot] = texture.Transform.Row(0).Vec4(float32(texture.UVSet))
-			packed.MapRows[2*slot+1] = texture.Transform.Row(1).Vec4(0)
-		}
-	}
-	return packed
 }
 
 // imageKey tells apart the colour and data uses of one picture, whose mipmaps differ.

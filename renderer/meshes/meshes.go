@@ -1,13 +1,16 @@
 // Package meshes keeps a scene's triangles, materials and textures on the GPU,
-// and draws those that a frustum touches.
+// and draws those that a view may see.
 //
-// All meshes share one set of vertex and index buffers. Each mesh is cut into
+// All meshes share one set of vertex and index buffers. A large mesh is cut into
 // chunks of neighbouring triangles with their own bounds, so that a small view,
-// such as a light's, skips most of a large mesh. Instances are drawn in the
-// scene's order whatever is culled, so depth ties always break the same way.
+// such as a light's, skips most of it. A [Painter] culls on the CPU, or draws what
+// a [Culler] has kept on the GPU. Instances are drawn in one order whatever is
+// culled, so depth ties always break the same way.
 package meshes
 
 import (
+	"slices"
+
 	"golang.org/x/sync/errgroup"
 
 	"driftview/internal/gpu"
@@ -18,21 +21,47 @@ import (
 // Layer is the surfaces that one pass draws.
 type Layer uint8
 
-// The layers. Where a blended material is fully opaque it is drawn as Masked, so
-// that it hides what is behind it in any order.
+// The layers, in the order of drawing. Where a blended material is fully opaque
+// it is also in one of the others, so that it hides what is behind it in any order.
 const (
-	Opaque  Layer = spirv.CoverageOpaque
-	Masked  Layer = spirv.CoverageMasked
-	Blended Layer = spirv.CoverageBlended
+	Opaque Layer = iota
+	Masked
+	// Layered has the materials with extensions, which a G-buffer has no room for.
+	Layered
+	// Glass has those of them that let light through.
+	Glass
+	Blended
 )
 
-func (l Layer) String() string { return [...]string{"opaque", "masked", "blended"}[l] }
+func (l Layer) String() string {
+	return [...]string{"opaque", "masked", "layered", "glass", "blended"}[l]
+}
+
+// Coverage is the shaders' constant of that name for the layer.
+func (l Layer) Coverage() uint32 {
+	switch l {
+	case Opaque:
+		return spirv.CoverageOpaque
+	case Blended:
+		return spirv.CoverageBlended
+	default:
+		return spirv.CoverageMasked
+	}
+}
 
 // Set is a scene's mesh instances on the GPU.
 type Set struct {
+	scope    *gpu.Scope
 	geometry geometry
-	// layers lists the instances in each layer.
-	layers                     [Blended + 1][]*instance
+	// instances is in the order of drawing, and layers holds the runs of it in each layer.
+	instances []instance
+	layers    [Blended + 1][]run
+	// plan is nil until there is a Culler.
+	plan *plan
+
+	animator *scenes.Animator
+	version  int
+
 	bounds, receivers, casters scenes.Bounds
 }
 
@@ -41,6 +70,8 @@ type instance struct {
 	index    int
 	mesh     *mesh
 	material *material
+	// features holds the bits of the shaders' MeshFeatures that it needs.
+	features uint32
 	bounds   scenes.Bounds
 	mirrored bool
 	backdrop bool
@@ -48,7 +79,8 @@ type instance struct {
 
 // Upload copies the instances and all that they use to the device.
 func Upload(scope *gpu.Scope, sources []scenes.Instance) (*Set, error) {
-	s := &Set{}
+	sources = inDrawingOrder(sources)
+	s := &Set{scope: scope, instances: make([]instance, len(sources)), animator: scenes.NewAnimator(&scenes.Scene{Instances: sources})}
 	var materials map[*scenes.Material]*material
 	var group errgroup.Group
 	group.Go(func() error { return s.geometry.upload(scope, sources) })
@@ -59,17 +91,20 @@ func Upload(scope *gpu.Scope, sources []scenes.Instance) (*Set, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	instances, backdrops := make([]instance, len(sources)), scenes.Backdrops(sources)
+	backdrops := scenes.Backdrops(sources)
 	for i, source := range sources {
-		instances[i] = instance{
+		in := &s.instances[i]
+		*in = instance{
 			Instance: source, index: i, mesh: s.geometry.meshes[source.Mesh], material: materials[source.Material],
 			bounds: source.Bounds(), mirrored: isMirrored(source), backdrop: backdrops[i],
 		}
-		for _, layer := range layersOf(source.Material) {
-			s.layers[layer] = append(s.layers[layer], &instances[i])
+		in.features = in.material.flags | in.mesh.features
+		if in.features&(1<<spirv.NormalMap|1<<spirv.CoatNormalMap) == 0 {
+			in.features &^= spirv.MeshTangents
 		}
 	}
-	s.measure(instances)
+	s.findRuns()
+	s.measure()
 	return s, nil
 }
 
@@ -83,18 +118,28 @@ func isMirrored(source scenes.Instance) bool {
 	return determinant < 0
 }
 
-func layersOf(material *scenes.Material) []Layer {
-	switch {
-	case material.AlphaMode == scenes.AlphaOpaque:
-		return []Layer{Opaque}
-	case material.AlphaMode == scenes.AlphaMask:
-		return []Layer{Masked}
-	case material.BaseColor[3] >= opaqueAlpha:
-		return []Layer{Masked, Blended}
-	default:
-		return []Layer{Blended}
-	}
-}
-
 // Has reports whether there is anything in the layer.
 func (s *Set) Has(layer Layer) bool { return len(s.layers[layer]) > 0 }
+
+// HasExtensions reports whether a material in the layer needs frame/layered.frag.
+func (s *Set) HasExtensions(layer Layer) bool {
+	return slices.ContainsFunc(s.layers[layer], func(r run) bool { return r.first().material.layered })
+}
+
+// Transmits reports whether any surface is glass, blended or not.
+func (s *Set) Transmits() bool { return s.uses(spirv.MeshGlass) }
+
+// HasSheen reports whether any surface has a sheen.
+func (s *Set) HasSheen() bool { return s.uses(spirv.MeshSheen) }
+
+func (s *Set) uses(feature uint32) bool {
+	return slices.ContainsFunc(s.instances, func(in instance) bool { return in.features&feature != 0 })
+}
+
+// Size counts the instances, and the vertices that drawing them all takes.
+func (s *Set) Size() (instances, corners int) {
+	for i := range s.instances {
+		corners += len(s.instances[i].Mesh.Indices)
+	}
+	return len(s.instances), corners
+}

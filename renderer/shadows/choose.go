@@ -30,7 +30,7 @@ func (a *Atlas) choose() {
 // give hands a light the maps that have been appended to a.maps.
 func (a *Atlas) give(id int, grown []shadowMap) {
 	for i := len(a.maps); i < len(grown); i++ {
-		grown[i].light = id
+		grown[i].light, grown[i].pose = id, a.pose
 	}
 	if len(grown) > len(a.maps) {
 		a.owners = append(a.owners, run{len(a.maps), len(grown)})

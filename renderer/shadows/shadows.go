@@ -5,7 +5,8 @@
 //     faces of a cube, or one map of twice the resolution for a narrow spot.
 //  2. A directional light gets up to four cascades, each fitted to the part of
 //     the meshes' bounds that a range of the view's depth can see.
-//  3. Only the maps whose cameras have changed since the last frame are drawn.
+//  3. Only the maps whose cameras have changed since the last frame are drawn, or
+//     all of them if a mesh has moved.
 //
 // The choice depends on the view alone, never on the lighting mode or on earlier
 // frames. The lookup is shaders/glsl/frame/shadow.glsl.
@@ -30,11 +31,15 @@ const (
 	MaxDirectional = 4
 )
 
+var castingLayers = []meshes.Layer{meshes.Opaque, meshes.Masked, meshes.Layered}
+
 // shadowMap is a light's camera and the part of the atlas that it draws.
 type shadowMap struct {
 	light int
 	view  scenes.View
 	tile  tile
+	// pose is the version of the meshes that it shows.
+	pose int
 }
 
 // Atlas is the shadow maps of a scene. Several frame graphs may share it.
@@ -48,6 +53,7 @@ type Atlas struct {
 
 	// maps holds the maps that view should have, and owners each light's run of them.
 	view    scenes.View
+	pose    int
 	maps    []shadowMap
 	owners  []run
 	ranked  []candidate
@@ -81,7 +87,7 @@ func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int)
 		}
 	}
 	slots, directionals = min(slots, locals), min(directionals, MaxDirectional)
-	if locals+directionals == 0 || !casters.Has(meshes.Opaque) && !casters.Has(meshes.Masked) {
+	if locals+directionals == 0 || !slices.ContainsFunc(castingLayers, casters.Has) {
 		return nil, nil
 	}
 	a := &Atlas{device: scope.Device(), meshes: casters, lights: lights, layout: newLayout(slots, directionals)}
@@ -103,7 +109,7 @@ func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int)
 func (a *Atlas) AddPasses(g *framegraph.Graph) framegraph.Bindings {
 	atlas := g.ImportImage("shadow atlas", a.image)
 	clears := true
-	for _, layer := range []meshes.Layer{meshes.Opaque, meshes.Masked} {
+	for _, layer := range castingLayers {
 		if a.meshes.Has(layer) {
 			a.addPass(g, atlas, layer, clears)
 			clears = false
@@ -121,10 +127,7 @@ func (a *Atlas) addPass(g *framegraph.Graph, atlas framegraph.Image, layer meshe
 		State:   gpu.RasterState{Depth: gpu.TestAndWriteDepth},
 		Skip:    func() bool { return len(a.stale) == 0 },
 	}
-	if layer == meshes.Masked {
-		pass.Shaders, pass.Constants = append(pass.Shaders, "frame/cutout.frag"), []uint32{1: uint32(layer)}
-	}
-	painter := a.meshes.Prepare(&pass, layer, meshes.ForShadow)
+	painter := a.meshes.Prepare(&pass, layer, meshes.ForShadow, meshes.Kept{})
 	pass.Record = func(r framegraph.Recorder) {
 		for _, m := range a.stale {
 			r.SetViewport(m.tile.Rectangle)
@@ -133,7 +136,7 @@ func (a *Atlas) addPass(g *framegraph.Graph, atlas framegraph.Image, layer meshe
 			}
 			*current = m.pack()
 			r.Push(pass.Push)
-			painter.Draw(r.Commands, m.view)
+			painter.Draw(r, m.view)
 		}
 	}
 	g.Raster(pass)
@@ -145,8 +148,8 @@ func (a *Atlas) addPass(g *framegraph.Graph, atlas framegraph.Image, layer meshe
 // Unless budget is zero, only that many lights have their maps drawn. The rest keep
 // older maps or go without, and have their turn in later frames: see [Atlas.Pending].
 func (a *Atlas) SetView(view scenes.View, budget int) error {
-	if view != a.view || a.lights.Moving() {
-		a.view = view
+	if view != a.view || a.lights.Moving() || a.pose != a.meshes.Version() {
+		a.view, a.pose = view, a.meshes.Version()
 		a.choose()
 	}
 	a.stale, a.shadows, a.pending = a.stale[:0], a.shadows[:0], false

@@ -19,9 +19,39 @@ const uint ShowLogLuminance = 8; // for the exposure meter: the logarithm in red
 // False colours have this many stops, evenly spaced in the logarithm of the value.
 const uint HeatStops = 7;
 
-// Bits of MeshMaterial.flags. Bit i, below MaterialMaps, says that map i is there.
-const uint MaterialMaps = 5;
-const uint MaterialUnlit = 32;
+// A material's maps. Those from PlainMaps on belong to glTF's extensions.
+const uint BaseColorMap = 0;
+const uint MetallicRoughnessMap = 1;
+const uint NormalMap = 2;
+const uint OcclusionMap = 3;
+const uint EmissiveMap = 4;
+const uint PlainMaps = 5;
+const uint SpecularMap = 5;
+const uint SpecularColorMap = 6;
+const uint CoatMap = 7;
+const uint CoatRoughnessMap = 8;
+const uint CoatNormalMap = 9;
+const uint SheenColorMap = 10;
+const uint SheenRoughnessMap = 11;
+const uint TransmissionMap = 12;
+const uint ThicknessMap = 13;
+const uint MaterialMaps = 14;
+
+// Bits of MeshMaterial.flags and of the specialisation constant MeshFeatures.
+// Bit i, below MaterialMaps, says that map i is there.
+const uint MeshUnlit = 0x4000;
+const uint MeshGlows = 0x8000;
+const uint MeshSecondUVs = 0x10000;
+const uint MeshCoat = 0x20000;
+const uint MeshSheen = 0x40000;
+const uint MeshGlass = 0x80000;
+const uint MeshGlossiness = 0x100000; // it stands for roughness, times the alpha of SpecularColorMap
+// These come from the mesh, and are only in MeshFeatures.
+const uint MeshNormals = 0x200000;
+const uint MeshTangents = 0x400000;
+const uint MeshColors = 0x800000;
+const uint MeshLines = 0x1000000;
+const uint MeshPoints = 0x2000000;
 
 // What a mesh pass does with alpha.
 const uint CoverageOpaque = 0;
@@ -51,9 +81,21 @@ struct MeshMaterial {
     float roughness;
     float normalScale;
     float occlusionStrength;
-    vec4 mapRows[10]; // two rows of each map's transform, with its UV set in the last element
-    uvec3 unused;
+    vec3 encodedColor; // baseColor in sRGB
     uint flags;
+    vec4 mapRows[28]; // two rows of each map's transform, with its UV set in the last element
+    vec3 reflectance; // of the dielectric, head on
+    float specular;
+    vec3 sheenColor;
+    float sheenRoughness;
+    vec3 absorption; // halvings per metre
+    float thickness;
+    float coat;
+    float coatRoughness;
+    float coatNormalScale;
+    float transmission;
+    vec3 unused;
+    float inverseIOR;
 };
 
 struct ResolveStep {

@@ -9,22 +9,31 @@
 
 layout(constant_id = 1) const uint Coverage = CoverageOpaque;
 
+#ifdef SHADES
+// Lighting has three uniform blocks already, and lavapipe 22.3 can crash on a branch that reads a fourth.
+layout(std430) readonly buffer MaterialBlock { MeshMaterial material; };
+#else
 layout(std140) uniform MaterialBlock { MeshMaterial material; };
+#endif
 uniform sampler2D baseColorMap;
 
-const uint BaseColorMap = 0, MetallicRoughnessMap = 1, NormalMap = 2, OcclusionMap = 3, EmissiveMap = 4;
+#ifdef EXACT_FEATURES
+bool has(uint feature) { return (MeshFeatures & feature) != 0; }
+#else
+bool has(uint feature) { return (MeshFeatures & feature) != 0 && (material.flags & feature) != 0; }
+#endif
 
-bool hasMap(uint map) { return (material.flags >> map & 1) != 0; }
+bool hasMap(uint map) { return has(1u << map); }
 
 vec2 mapCoordinates(uint map) {
     vec4 u = material.mapRows[2 * map], v = material.mapRows[2 * map + 1];
-    vec3 uv = vec3(u.w == 0.0 ? uvs.xy : uvs.zw, 1);
+    vec3 uv = vec3(MayHaveSecondUVs && u.w != 0.0 ? uvs.zw : uvs.xy, 1);
     return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
 }
 
 vec4 readMap(sampler2D image, uint map) { return hasMap(map) ? texture(image, mapCoordinates(map)) : vec4(1); }
 
-vec4 baseColor() { return material.baseColor * vertexColor * readMap(baseColorMap, BaseColorMap); }
+vec4 baseColor() { return material.baseColor * (MayHaveColors ? vertexColor : vec4(1)) * readMap(baseColorMap, BaseColorMap); }
 
 // Call this after every derivative has been taken.
 void discardUncovered(float alpha) {
@@ -44,47 +53,61 @@ vec3 unitOr(vec3 v, vec3 fallback) {
     return length2 > 1e-30 ? v * inversesqrt(length2) : fallback;
 }
 
-// The normal map's normal for the front of the surface. Without tangents the
+// Shape is the geometry at a fragment, before any normal map.
+struct Shape {
+    vec3 stepX; // along the surface to the next pixel, both scaled alike
+    vec3 stepY;
+    vec3 faceNormal; // on the side that is seen
+    vec3 normal;     // on the front
+    float side;      // 1 on the front, and -1 on the back
+};
+
+const bool IsThin = (MeshFeatures & (MeshLines | MeshPoints)) != 0;
+
+vec3 givenNormal() { return MayHaveNormals ? vertexNormal : vec3(0); }
+
+Shape evaluateShape() {
+    vec3 stepX = dFdx(fromEye), stepY = dFdy(fromEye);
+    vec3 extent = abs(stepX) + abs(stepY);
+    float toUnitSize = 1.0 / max(extent.x + extent.y + extent.z, 1e-30);
+    stepX *= toUnitSize;
+    stepY *= toUnitSize;
+    float side = IsThin || gl_FrontFacing ? 1.0 : -1.0;
+    vec3 faceNormal = unitOr(IsThin ? givenNormal() : cross(stepY, stepX), vec3(0, 1, 0));
+    return Shape(stepX, stepY, faceNormal, unitOr(givenNormal(), faceNormal * side), side);
+}
+
+// A normal map's normal for the front of the surface. Without tangents the
 // frame follows the map's coordinates, whose V runs against the map's Y.
-vec3 mappedNormal(vec3 normal, vec3 stepX, vec3 stepY) {
-    vec2 uv = mapCoordinates(NormalMap), uvX = dFdx(uv), uvY = dFdy(uv);
-    vec3 tangent = vertexTangent.xyz;
-    float handedness = vertexTangent.w < 0.0 ? -1.0 : 1.0;
+vec3 mappedNormal(sampler2D image, uint map, float scale, Shape shape) {
+    vec2 uv = mapCoordinates(map), uvX = dFdx(uv), uvY = dFdy(uv);
+    vec3 normal = shape.normal, stepX = shape.stepX, stepY = shape.stepY;
+    vec3 tangent = MayHaveTangents ? vertexTangent.xyz : vec3(0);
+    float handedness = MayHaveTangents && vertexTangent.w < 0.0 ? -1.0 : 1.0;
     if (tangent == vec3(0)) {
         float winding = sign(uvX.x * uvY.y - uvX.y * uvY.x);
         tangent = (stepX * uvY.y - stepY * uvX.y) * winding;
         handedness = -winding * sign(dot(cross(stepX, stepY), normal));
     }
     tangent = unitOr(tangent - normal * dot(normal, tangent), vec3(0));
-    vec3 mapped = (texture(normalMap, uv).xyz * 2.0 - 1.0) * vec3(vec2(material.normalScale), 1);
+    vec3 mapped = (texture(image, uv).xyz * 2.0 - 1.0) * vec3(vec2(scale), 1);
     return unitOr(mat3(tangent, cross(normal, tangent) * handedness, normal) * mapped, normal);
 }
 
-Surface evaluateMaterial(out float alpha) {
-    vec3 stepX = dFdx(fromEye), stepY = dFdy(fromEye);
-    vec3 extent = abs(stepX) + abs(stepY);
-    float toUnitSize = 1.0 / max(extent.x + extent.y + extent.z, 1e-30);
-    stepX *= toUnitSize;
-    stepY *= toUnitSize;
-
+// The caller must pass alpha to discardUncovered.
+Surface evaluateMaterial(Shape shape, out float alpha) {
     Surface s;
-    float side = gl_FrontFacing ? 1.0 : -1.0;
-    s.faceNormal = unitOr(cross(stepY, stepX), vec3(0, 1, 0));
-    s.normal = unitOr(vertexNormal, s.faceNormal * side);
-    if (hasMap(NormalMap)) {
-        s.normal = mappedNormal(s.normal, stepX, stepY);
-    }
-    s.normal *= side;
+    s.faceNormal = shape.faceNormal;
+    s.normal = (hasMap(NormalMap) ? mappedNormal(normalMap, NormalMap, material.normalScale, shape) : shape.normal) * shape.side;
 
     vec4 color = baseColor(), finish = readMap(metallicRoughnessMap, MetallicRoughnessMap);
     s.baseColor = clamp(color.rgb, 0.0, 1.0);
     s.metallic = material.metallic * finish.b;
     s.roughness = material.roughness * finish.g;
-    s.occlusion = mix(1.0, readMap(occlusionMap, OcclusionMap).r, material.occlusionStrength);
-    s.emissive = material.emissive * readMap(emissiveMap, EmissiveMap).rgb;
-    s.unlit = (material.flags & MaterialUnlit) != 0;
+    s.occlusion = hasMap(OcclusionMap) ? mix(1.0, readMap(occlusionMap, OcclusionMap).r, material.occlusionStrength) : 1.0;
+    s.emissive = has(MeshGlows) ? material.emissive * readMap(emissiveMap, EmissiveMap).rgb : vec3(0);
+    s.unlit = has(MeshUnlit) || IsThin && givenNormal() == vec3(0);
     alpha = color.a;
-    discardUncovered(alpha);
     return s;
 }
 #endif

@@ -36,19 +36,43 @@ vec3 intoEnvironment(vec3 v) {
     return vec3(turn.x * v.x - turn.y * v.z, v.y, turn.y * v.x + turn.x * v.z);
 }
 
-// The split sum, with the energy that single scattering loses put back (Fdez-Agüera, 2019).
-vec3 environmentLight(Receiver r, float roughness) {
+// The shares of an even sky that a specular lobe reflects at once, and after
+// further bounces (Fdez-Agüera, 2019).
+struct Scatter {
+    vec3 single;
+    vec3 multiple;
+};
+
+Scatter scatterOf(Receiver r, float roughness, vec3 headOn, float grazing) {
     vec2 table = textureLod(splitSumTable, vec2(r.facing, roughness), 0.0).rg;
-    vec3 single = r.reflectance * table.x + table.y;
+    vec3 single = headOn * table.x + grazing * table.y;
     float lost = max(0.0, 1.0 - table.x - table.y);
-    vec3 meanFresnel = mix(r.reflectance, vec3(1), 1.0 / 21.0);
-    vec3 multiple = lost * single * meanFresnel / (1.0 - lost * meanFresnel);
-    // A rough lobe leans from the mirror direction towards the normal.
-    vec3 mirrored = mix(reflect(-r.toEye, r.normal), r.normal, r.alpha * r.alpha);
-    vec3 specular = textureLod(specularCube, intoEnvironment(mirrored), roughness * (look.environmentLevels - 1.0)).rgb;
-    vec3 diffuse = textureLod(irradianceCube, intoEnvironment(r.normal), 0.0).rgb;
-    return (single * specular + (multiple + r.diffuse * max(1.0 - single - multiple, 0.0)) * diffuse) * look.environmentScale;
+    vec3 meanFresnel = mix(headOn, vec3(grazing), 1.0 / 21.0);
+    return Scatter(single, lost * single * meanFresnel / (1.0 - lost * meanFresnel));
 }
+
+vec3 unscattered(Scatter scatter) { return max(1.0 - scatter.single - scatter.multiple, 0.0); }
+
+vec3 mirroredSky(vec3 toEye, vec3 normal, float alpha, float roughness) {
+    // A rough lobe leans from the mirror direction towards the normal.
+    vec3 mirrored = mix(reflect(-toEye, normal), normal, alpha * alpha);
+    return textureLod(specularCube, intoEnvironment(mirrored), roughness * (look.environmentLevels - 1.0)).rgb;
+}
+
+// The split sum, for a surface that also scatters a share evenly.
+vec3 reflectedSky(Receiver r, float roughness, Scatter scatter, vec3 matte) {
+    vec3 diffuse = textureLod(irradianceCube, intoEnvironment(r.normal), 0.0).rgb;
+    return scatter.single * mirroredSky(r.toEye, r.normal, r.alpha, roughness) + (scatter.multiple + matte) * diffuse;
+}
+
+#ifdef LAYERED
+vec3 environmentLight(Receiver r, float roughness);
+#else
+vec3 environmentLight(Receiver r, float roughness) {
+    Scatter scatter = scatterOf(r, roughness, r.reflectance, 1.0);
+    return reflectedSky(r, roughness, scatter, r.diffuse * unscattered(scatter)) * look.environmentScale;
+}
+#endif
 
 // From 1 at the nearest depth to 0 at the farthest, by ratios where there is perspective.
 float nearness(float z) {

@@ -40,8 +40,8 @@ vec3 unpackEmissive(uint word) {
     return root * root;
 }
 
-uvec4 packSurface(Surface s) {
-    return uvec4(packUnorm4x8(vec4(encodeSRGB(s.baseColor), s.occlusion)),
+uvec4 packSurface(Surface s, vec3 encodedColor) {
+    return uvec4(packUnorm4x8(vec4(encodedColor, s.occlusion)),
                  packSnorm2x16(foldOctahedron(s.normal)) & ~1u | uint(s.unlit),
                  packUnorm4x8(vec4(s.metallic, s.roughness, 0, 0)) | packSnorm4x8(vec4(0, 0, foldOctahedron(s.faceNormal))),
                  packEmissive(s.emissive));

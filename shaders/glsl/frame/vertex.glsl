@@ -15,3 +15,12 @@ layout(location = 7) in vec4 rowZ;
 vec3 positionRelativeTo(vec3 origin) {
     return position * mat3(rowX.xyz, rowY.xyz, rowZ.xyz) + (vec3(rowX.w, rowY.w, rowZ.w) - origin);
 }
+
+void handOnCoverage() {
+    if (MayHaveMaps) {
+        uvs = vertexUVs;
+    }
+    if (MayHaveColors) {
+        vertexColor = color;
+    }
+}

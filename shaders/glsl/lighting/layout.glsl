@@ -32,6 +32,10 @@ const float LightConeMargin = 4e-6;     // in the cosine of the outer angle
 // LightEndless stands for the range of a light that has none.
 const float LightEndless = 1e18;
 
+// The table of the sheen's albedo has this many cosines across, and roughnesses down.
+const uint SheenTableSize = 32;
+const float SheenMinRoughness = 0.1;
+
 // LightWord is the 32 lights of one word of a mask, laid out for a subgroup to
 // read side by side. With a struct for each light, that read was most of a frame.
 struct LightWord {

@@ -34,9 +34,11 @@ struct Receiver {
     float alpha;  // of GGX
 };
 
+// A mapped or interpolated normal can point away from the eye.
+vec3 turnedToEye(vec3 normal, vec3 toEye) { return normalize(normal + toEye * max(0.0, 1e-3 - dot(normal, toEye))); }
+
 Receiver makeReceiver(vec3 position, vec3 toEye, vec3 normal, vec3 faceNormal, vec3 baseColor, float metallic, float roughness) {
-    // A mapped or interpolated normal can point away from the eye.
-    normal = normalize(normal + toEye * max(0.0, 1e-3 - dot(normal, toEye)));
+    normal = turnedToEye(normal, toEye);
     roughness = max(roughness, MinRoughness);
     return Receiver(position, normal, faceNormal, toEye, baseColor * (1.0 - metallic),
                     mix(vec3(DielectricReflectance), baseColor, metallic), clamp(dot(normal, toEye), 1e-4, 1.0), roughness * roughness);
@@ -44,6 +46,12 @@ Receiver makeReceiver(vec3 position, vec3 toEye, vec3 normal, vec3 faceNormal, v
 
 // The share of a light that gets past the casters. The including shader defines it.
 float shadowOf(uint shadow, Receiver receiver, vec3 fromLight);
+
+#ifdef LAYERED
+// Adds what a material with layers makes of light that is not yet weighted by any
+// cosine, and whose size adds blur to each alpha. The including shader defines it.
+void addLayeredReflection(inout vec3 sum, Receiver r, vec3 color, float lux, vec3 toLight, float blur);
+#endif
 
 float preciseDot(vec3 a, vec3 b) {
     precise float sum = fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
@@ -107,7 +115,11 @@ void addLocalLight(inout vec3 sum, Receiver r, Emitter light, uint id) {
     vec3 toLight;
     float distance2, spent = rangeSpent(light.sphere, r.position, toLight, distance2);
     precise float nearness = inversesqrt(distance2);
+#ifdef LAYERED
+    const float toNormal = 1.0;
+#else
     precise float toNormal = clamp(preciseDot(r.normal, toLight) * nearness, 0.0, 1.0);
+#endif
     precise float offAxis = -preciseDot(light.cone.xyz, toLight) * nearness;
     precise float falloff = nearness * clamp(fma(offAxis, light.color.w, light.cone.w), 0.0, 1.0);
     precise float lux = clamp(fma(spent, -spent, 1.0), 0.0, 1.0) * toNormal * (falloff * falloff);
@@ -123,8 +135,14 @@ void addLocalLight(inout vec3 sum, Receiver r, Emitter light, uint id) {
     if (HasShadows && lux > 0.0 && fixtures[id].shadow != 0) {
         lux *= shadowOf(fixtures[id].shadow, r, -toLight);
     }
+#ifdef LAYERED
+    precise vec3 unitToLight = toLight * nearness;
+    precise float blur = alpha - r.alpha;
+    addLayeredReflection(sum, r, color, lux, unitToLight, blur);
+#else
     precise float toEye = preciseDot(r.toEye, toLight) * nearness;
     addReflection(sum, r, color, lux, toNormal, toEye, alpha);
+#endif
 }
 
 void addLightInRange(inout vec3 sum, Receiver r, uint id) {
@@ -134,15 +152,22 @@ void addLightInRange(inout vec3 sum, Receiver r, uint id) {
     }
 }
 
+float sunShare(Receiver r, uint id, vec3 toLight) {
+    return HasShadows && fixtures[id].shadow != 0 ? shadowOf(fixtures[id].shadow, r, -toLight) : 1.0;
+}
+
 void addDirectionalLights(inout vec3 sum, Receiver r) {
     for (uint id = grid.localLights; id < grid.localLights + grid.directionalLights; id++) {
         Emitter light = emitterOf(id);
         vec3 toLight = -light.cone.xyz;
+#ifdef LAYERED
+        addLayeredReflection(sum, r, light.color.rgb, sunShare(r, id, toLight), toLight, 0.0);
+#else
         float toNormal = dot(r.normal, toLight);
         if (toNormal > 0.0) {
-            float share = HasShadows && fixtures[id].shadow != 0 ? shadowOf(fixtures[id].shadow, r, -toLight) : 1.0;
-            addReflection(sum, r, light.color.rgb, toNormal * share, toNormal, dot(r.toEye, toLight), r.alpha);
+            addReflection(sum, r, light.color.rgb, toNormal * sunShare(r, id, toLight), toNormal, dot(r.toEye, toLight), r.alpha);
         }
+#endif
     }
 }
 

@@ -1,0 +1,160 @@
+package renderer
+
+import (
+	"driftview/internal/framegraph"
+	"driftview/internal/gpu"
+	"driftview/renderer/meshes"
+)
+
+// A scene with this many instances, or indices to draw, gains by occlusion culling on a GPU.
+const manyInstances, manyCorners = 1000, 300_000
+
+// visibility resolves AutoVisibility.
+func (b *frameBuilder) visibility() Visibility {
+	if b.config.Visibility != AutoVisibility {
+		return b.config.Visibility
+	}
+	instances, corners := b.renderer.meshes.Size()
+	if b.renderer.Device().Kind == gpu.Software || instances < manyInstances && corners < manyCorners {
+		return DirectDraws
+	}
+	return OcclusionCulling
+}
+
+func (b *frameBuilder) addSolidMeshes() (err error) {
+	g, set := b.graph, b.renderer.meshes
+	if err := b.addLights(); err != nil {
+		return err
+	}
+	if err := b.prepareForwardShading(); err != nil {
+		return err
+	}
+	b.depth = g.Image("depth", gpu.Depth32, b.width, b.height)
+	b.color = g.Image("mesh colour", gpu.RGBA16F, b.width, b.height)
+	g.Stage(StageGeometry)
+	if err := b.addCulling(); err != nil {
+		return err
+	}
+	// The first pass runs even if empty, to clear its targets.
+	plain := []meshes.Layer{meshes.Opaque}
+	if set.Has(meshes.Masked) {
+		plain = append(plain, meshes.Masked)
+	}
+	if b.config.Shading == ForwardShading {
+		for _, layer := range plain {
+			b.addDepthPass(layer.String()+" depth", layer)
+		}
+		g.Stage(StageShading)
+		for _, layer := range plain {
+			b.addForwardPass(layer.String()+" shading", layer, meshes.ForShading, b.color)
+		}
+	} else {
+		gbuffer := g.Image("G-buffer", gpu.RGBA32Uint, b.width, b.height)
+		for _, layer := range plain {
+			b.addMeshPass(framegraph.Raster{
+				Name: layer.String() + " G-buffer", Shaders: []string{"frame/gbuffer.frag"}, State: gpu.RasterState{Depth: gpu.TestAndWriteDepth},
+			}, layer, meshes.ForGBuffer, gbuffer, b.depth)
+		}
+		g.Stage(StageShading)
+		b.addDeferredShading(gbuffer)
+		b.cleared[b.color] = true
+	}
+	b.addLayerWithExtensions(meshes.Layered)
+	return nil
+}
+
+// prepareForwardShading makes what shading in a mesh pass needs, if any will.
+func (b *frameBuilder) prepareForwardShading() (err error) {
+	set := b.renderer.meshes
+	b.sheenTable, b.behindGlass = b.placeholder, b.placeholder
+	if set.HasSheen() {
+		table, err := newSheenTable(b.frameScope)
+		if err != nil {
+			return err
+		}
+		b.sheenTable = b.graph.ImportImage("sheen table", table).Through(gpu.Trilinear)
+	}
+	if b.config.Shading == ForwardShading || set.Has(meshes.Layered) || set.Has(meshes.Glass) || set.Has(meshes.Blended) {
+		b.allLights, err = b.lists.Unbatched()
+	}
+	return err
+}
+
+// addCulling sets b.kept. The occluders leave only depth, which later passes can
+// equal but never pass where it is wrong. So every surface that shows is drawn
+// afterwards in the one order, and ties fall as they do without culling.
+func (b *frameBuilder) addCulling() error {
+	visibility := b.visibility()
+	if visibility == DirectDraws {
+		return nil
+	}
+	culler, err := b.renderer.meshes.NewCuller(b.graph, b.frameScope, b.cameraBlock)
+	if err != nil {
+		return err
+	}
+	if visibility == FrustumCulling {
+		b.kept = culler.InFrustum()
+		return nil
+	}
+	b.kept = culler.SeenLastFrame()
+	b.addDepthPass("occluders", meshes.Opaque)
+	b.kept = culler.Unoccluded(b.depth, b.width, b.height)
+	return nil
+}
+
+func (b *frameBuilder) addSeeThroughMeshes() {
+	g, set := b.graph, b.renderer.meshes
+	g.Stage(StageShading)
+	if set.Transmits() && b.config.Show == ShowPicture {
+		behind := b.color
+		if set.Has(meshes.Blended) {
+			behind = g.Duplicate("picture without glass", b.color, 1)
+			b.cleared[behind] = true
+			b.addForwardPass("blended meshes behind glass", meshes.Blended, meshes.ForBehindGlass, behind)
+		}
+		b.behindGlass = g.Duplicate("behind glass", behind, gpu.FullMipChain(b.width, b.height)).Through(gpu.Trilinear)
+	}
+	b.addLayerWithExtensions(meshes.Glass)
+	if set.Has(meshes.Blended) {
+		b.addForwardPass("blended meshes", meshes.Blended, meshes.ForShading, b.color)
+	}
+}
+
+// addLayerWithExtensions shades the nearest surface of a layer, over what is there.
+func (b *frameBuilder) addLayerWithExtensions(layer meshes.Layer) {
+	if b.renderer.meshes.Has(layer) {
+		b.addDepthPass(layer.String()+" depth", layer)
+		b.addForwardPass(layer.String()+" shading", layer, meshes.ForShading, b.color)
+	}
+}
+
+func (b *frameBuilder) addDepthPass(name string, layer meshes.Layer) {
+	b.addMeshPass(framegraph.Raster{Name: name, State: gpu.RasterState{Depth: gpu.TestAndWriteDepth}}, layer, meshes.ForDepth, b.depth)
+}
+
+func (b *frameBuilder) addForwardPass(name string, layer meshes.Layer, purpose meshes.Purpose, target framegraph.Image) {
+	pass := framegraph.Raster{
+		Name: name, Shaders: []string{"frame/forward.frag"}, Constants: []uint32{0: b.features, 2: uint32(b.config.Show)},
+		Bind: b.shadeBindings, Push: gpu.BytesOf(&b.allLights), State: gpu.RasterState{Depth: gpu.MatchDepth},
+	}
+	if b.renderer.meshes.HasExtensions(layer) {
+		pass.Shaders = []string{"frame/layered.frag"}
+		pass.Bind = pass.Bind.With(framegraph.Bindings{"sheenTable": b.sheenTable, "behindGlass": b.behindGlass})
+	}
+	if layer == meshes.Blended {
+		pass.State.Depth, pass.State.Blend = gpu.TestDepth, gpu.Over
+	}
+	b.addMeshPass(pass, layer, purpose, target, b.depth)
+}
+
+func (b *frameBuilder) addMeshPass(pass framegraph.Raster, layer meshes.Layer, purpose meshes.Purpose, targets ...framegraph.Image) {
+	for _, target := range targets {
+		pass.Targets = append(pass.Targets, framegraph.Target{Image: target, Clear: !b.cleared[target]})
+		b.cleared[target] = true
+	}
+	pass.Shaders = append([]string{"frame/mesh.vert"}, pass.Shaders...)
+	pass.Bind = pass.Bind.With(framegraph.Bindings{"CameraBlock": b.cameraBlock})
+	painter, canvas := b.renderer.meshes.Prepare(&pass, layer, purpose, b.kept), b.Canvas
+	pass.Record = func(r framegraph.Recorder) { painter.Draw(r, canvas.view) }
+	b.graph.Raster(pass)
+}
