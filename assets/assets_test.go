@@ -156,6 +156,7 @@ func TestEverySampleModelLoadsOrNamesItsExtension(t *testing.T) {
 func BenchmarkLoad(b *testing.B) {
 	for _, name := range []string{
 		"data/gltf/Sponza/glTF/Sponza.gltf",
+		"data/gltf/Sponza/Sponza-draco-webp.glb",
 		"data/gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb",
 		"bench/lights/sponza-4096.gltf",
 		"data/env/studio_small_05_1k.hdr",

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -77,8 +78,12 @@ func (d *decoder) fillDeformation(p pendingDeformation) (moves bool, err error) 
 }
 
 func (d *decoder) readTargets(sources []map[string]ref, count int) ([]scenes.MorphTarget, error) {
+	if err := d.budget.spend(len(sources), int(unsafe.Sizeof(scenes.MorphTarget{}))); err != nil {
+		return nil, err
+	}
 	targets, cache := make([]scenes.MorphTarget, len(sources)), &d.attributes.offsets
 	for i, source := range sources {
+		d.zeroCount = 0 // a face has hundreds of sparse targets, and the mesh bounds the count of each
 		if err := cmp.Or(
 			attach(&targets[i].Positions, "POSITION", source["POSITION"], count, cache, d.readOffsets),
 			attach(&targets[i].Normals, "NORMAL", source["NORMAL"], count, cache, d.readOffsets),

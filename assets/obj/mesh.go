@@ -52,8 +52,8 @@ type cornerSet struct {
 	heads, links []uint32
 }
 
-func newCornerSet(positionCount int) *cornerSet {
-	return &cornerSet{heads: make([]uint32, 1<<bits.Len(uint(positionCount)))}
+func newCornerSet(expected int) *cornerSet {
+	return &cornerSet{make([]corner, 0, expected), make([]uint32, 1<<bits.Len(uint(expected))), make([]uint32, 0, expected)}
 }
 
 func (s *cornerSet) number(c corner) uint32 {
@@ -80,7 +80,7 @@ func (v *vertices) smooth(runs []*run) {
 		if groups[r.smoothing] == 0 {
 			groups[r.smoothing] = int32(len(groups) + 1)
 		}
-		r.hasNormals = true
+		r.hasNormals, v.normals = true, slices.Grow(v.normals, max(0, first+len(v.positions)-len(v.normals)))
 		group, corners := groups[r.smoothing], r.corners
 		for _, size := range r.sizes {
 			face := corners[:size]
@@ -109,9 +109,9 @@ func (v *vertices) areaNormal(face []corner) (sum mgl32.Vec3) {
 }
 
 func (v *vertices) mesh(g *group) *scenes.Mesh {
-	count := 0
+	count, triangles := 0, 0
 	for _, r := range g.runs {
-		count += len(r.corners)
+		count, triangles = count+len(r.corners), triangles+len(r.corners)-2*len(r.sizes)
 	}
 	set, numbers := newCornerSet(min(count, max(len(v.positions), len(v.uvs), len(v.normals)))), make([]uint32, 0, count)
 	for _, r := range g.runs {
@@ -119,7 +119,7 @@ func (v *vertices) mesh(g *group) *scenes.Mesh {
 			numbers = append(numbers, set.number(c))
 		}
 	}
-	mesh := &scenes.Mesh{Topology: g.topology, Indices: make([]uint32, 0, count)}
+	mesh := &scenes.Mesh{Topology: g.topology, Indices: make([]uint32, 0, max(count, 3*triangles))}
 	mesh.Positions, mesh.Colors = pick(v.positions, set.corners, position), pick(v.colors, set.corners, position)
 	mesh.UVs[0], mesh.Bounds = pick(v.uvs, set.corners, uv), scenes.BoundsOf(mesh.Positions)
 	if g.hasNormals {

@@ -70,7 +70,7 @@ func Decode(data []byte, dir string) (*scenes.Scene, error) {
 		}
 		scene.Add(&p.notes)
 		for _, r := range p.runs {
-			current = r.state.after(current)
+			current = r.after(current)
 			if r.state = current; len(r.sizes) > 0 {
 				runs = append(runs, r)
 			}

@@ -209,7 +209,7 @@ func TestAnyWordsGiveAnErrorOrADrawableScene(t *testing.T) {
 }
 
 func BenchmarkMillionTriangles(b *testing.B) {
-	file := []byte(squares(500_000))
+	file := []byte(strings.ReplaceAll(squares(500_000), "\\\n", ""))
 	b.SetBytes(int64(len(file)))
 	for b.Loop() {
 		if _, err := obj.Decode(file, ""); err != nil {

@@ -1,5 +1,6 @@
 // Package stl reads STL meshes, as text or binary. Facets are shaded flat from
 // their corners, since the normals in these files are often zero or stale.
+// Up is +Z, as in CAD programs and on printers.
 package stl
 
 import (
@@ -57,7 +58,7 @@ func vector(data []byte) (v mgl32.Vec3) {
 
 // Decode reads what [Sniff] recognises. The result does not refer to data.
 func Decode(data []byte) (*scenes.Scene, error) {
-	scene, read := &scenes.Scene{}, readBinary
+	scene, read := &scenes.Scene{Up: mgl32.Vec3{0, 0, 1}}, readBinary
 	if isText(data) {
 		read = readText
 	}

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"strconv"
 )
 
@@ -52,7 +53,8 @@ func (p Piece) Statements(read func(keyword []byte, rest Words) error) error {
 		number++
 		rest := Words(line)
 		if joined != nil {
-			rest, joined = append(joined, line...), nil
+			joined = append(joined, line...)
+			rest, joined = joined, nil
 		}
 		whole := rest
 		switch keyword := rest.Next(); {
@@ -98,7 +100,7 @@ func (w *Words) Floats(out []float32, least int) (count int, err error) {
 		if len(word) == 0 {
 			break
 		}
-		value, err := strconv.ParseFloat(string(word), 32)
+		value, err := parseFloat(word)
 		if err != nil {
 			return count, fmt.Errorf("%.20q is not a number", word)
 		}
@@ -108,4 +110,29 @@ func (w *Words) Floats(out []float32, least int) (count int, err error) {
 		return count, fmt.Errorf("it has %d of %d numbers", count, least)
 	}
 	return count, nil
+}
+
+// parseFloat is short for plain decimals, which are most of a mesh file. Their digits
+// and their power of ten are exact in a float64, so the quotient is rounded correctly.
+func parseFloat(word []byte) (float64, error) {
+	const exactDigits = 15
+	digits, sign := word, 1.0
+	if word[0] == '-' {
+		digits, sign = word[1:], -1
+	}
+	whole, point := 0, len(digits)
+	for i, c := range digits {
+		switch {
+		case c-'0' <= 9 && i < exactDigits:
+			whole = 10*whole + int(c-'0')
+		case c == '.' && point == len(digits) && i > 0:
+			point = i
+		default:
+			return strconv.ParseFloat(string(word), 64)
+		}
+	}
+	if len(digits) == 0 {
+		return 0, strconv.ErrSyntax
+	}
+	return sign * float64(whole) / math.Pow10(max(len(digits)-point-1, 0)), nil
 }

@@ -1,0 +1,18 @@
+package text
+
+import (
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestNumbersReadAsStrconvReadsThem(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		word := rapid.StringMatching(`-?[0-9]{1,10}\.?[0-9]{0,10}|[-+.e0-9]{1,5}`).Draw(t, "word")
+		got, err := parseFloat([]byte(word))
+		if want, wantErr := strconv.ParseFloat(word, 64); (err == nil) != (wantErr == nil) || got != want {
+			t.Fatalf("got %v, %v; want %v, %v", got, err, want, wantErr)
+		}
+	})
+}
