@@ -6,6 +6,7 @@ import "C"
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -57,8 +58,8 @@ type Commands struct {
 	pipeline *Pipeline
 	// bound has a bit for each of the pipeline's bindings that has been set.
 	bound uint32
-	// rebound tells that a binding has changed since descriptors were last pushed.
-	rebound bool
+	// rebound has one for each that has changed since descriptors were last pushed.
+	rebound uint32
 }
 
 func (d *Device) newCommands() (*Commands, error) {
@@ -153,14 +154,14 @@ func (cmd *Commands) EndLabel() { C.CmdEndDebugUtilsLabelEXT(cmd.handle) }
 
 // Use makes the pipeline current. All its bindings must be set before it runs.
 func (cmd *Commands) Use(pipeline *Pipeline) {
-	cmd.bound = 0
+	cmd.bound, cmd.rebound = 0, 0
 	cmd.Switch(pipeline)
 }
 
 // Switch is Use for a pipeline with the same shaders as the current one, whose
 // bindings and push constants it keeps.
 func (cmd *Commands) Switch(pipeline *Pipeline) {
-	cmd.pipeline, cmd.rebound = pipeline, true
+	cmd.pipeline = pipeline
 	C.CmdBindPipeline(cmd.handle, pipeline.bindPoint, pipeline.handle)
 }
 
@@ -170,8 +171,11 @@ func (cmd *Commands) slot(name string) int {
 	if i < 0 {
 		panic(fmt.Sprintf("gpu: %s has no binding %s", cmd.pipeline.name, name))
 	}
+	if cmd.rebound>>i&1 != 0 {
+		return i
+	}
 	s := cmd.scratch
-	s.writes[i] = C.VkWriteDescriptorSet{
+	s.writes[bits.OnesCount32(cmd.rebound)] = C.VkWriteDescriptorSet{
 		sType:           C.VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
 		dstBinding:      C.uint32_t(i),
 		descriptorCount: 1,
@@ -179,7 +183,7 @@ func (cmd *Commands) slot(name string) int {
 		pBufferInfo:     &s.buffers[i],
 		pImageInfo:      &s.images[i],
 	}
-	cmd.bound, cmd.rebound = cmd.bound|1<<i, true
+	cmd.bound, cmd.rebound = cmd.bound|1<<i, cmd.rebound|1<<i
 	return i
 }
 
@@ -212,10 +216,11 @@ func (cmd *Commands) pushDescriptors() {
 	if cmd.bound != 1<<len(p.names)-1 {
 		panic(fmt.Sprintf("gpu: %s runs with only %b of %v bound", p.name, cmd.bound, p.names))
 	}
-	if cmd.rebound && len(p.names) > 0 {
+	// Only what has changed is pushed: lavapipe 22 may compile a shader anew for each uniform block that it is given.
+	if cmd.rebound != 0 {
 		writes := &cmd.scratch.writes[0] // cgo would copy the array to check it, if this stood in the call
-		C.CmdPushDescriptorSetKHR(cmd.handle, p.bindPoint, p.layout, 0, C.uint32_t(len(p.names)), writes)
-		cmd.rebound = false
+		C.CmdPushDescriptorSetKHR(cmd.handle, p.bindPoint, p.layout, 0, C.uint32_t(bits.OnesCount32(cmd.rebound)), writes)
+		cmd.rebound = 0
 	}
 }
 
