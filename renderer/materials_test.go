@@ -128,6 +128,18 @@ func TestMipmapsAverageInLinearLight(t *testing.T) {
 	eachShading(t, sceneOf(sheet(material, mgl32.Vec3{}, 1.1)), func(picture *image.NRGBA) { expectLinear(t, picture, 5, 9, grey(0.5)) })
 }
 
+func TestTrianglesSmallerThanAPixelReadTheRightMipmap(t *testing.T) {
+	stripes := image.NewNRGBA(image.Rect(0, 0, 2, 1))
+	stripes.SetNRGBA(1, 0, color.NRGBA{255, 255, 255, 255})
+	material, ball := unlit(mgl32.Vec4{1, 1, 1, 1}), shapes.Sphere(64)
+	material.BaseColorTexture, ball.UVs[0] = scenes.NewTexture(stripes), slices.Repeat([]mgl32.Vec2{{0.75, 0.5}}, len(ball.Positions))
+	eachShading(t, sceneOf(place(ball, material, mgl32.Vec3{}, 1.5)), func(picture *image.NRGBA) {
+		for i := range 16 * 16 {
+			expectLinear(t, picture, i%16, i/16, grey(1))
+		}
+	})
+}
+
 func TestWhiteSurfacesVanishInAFurnace(t *testing.T) {
 	for _, metallic := range []float32{0, 1} {
 		for _, roughness := range []float32{0, 0.5, 1} {

@@ -135,7 +135,8 @@ func BenchmarkHiddenInstances(b *testing.B) {
 		scene.Instances = append(scene.Instances, place(ball, materials[i%len(materials)], at, 0.8))
 	}
 	scene.Environment = uniformSky(1)
-	r, config := upload(b, scene), plainConfig()
+	r, config := gputest.Must(New(gputest.Open(b), scene)), plainConfig()
+	defer r.Close()
 	for config.Visibility = DirectDraws; config.Visibility <= OcclusionCulling; config.Visibility++ {
 		b.Run(visibilities[config.Visibility], func(b *testing.B) {
 			canvas := gputest.Must(r.NewCanvas(config, width, height))

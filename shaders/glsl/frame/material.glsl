@@ -25,13 +25,30 @@ bool has(uint feature) { return (MeshFeatures & feature) != 0 && (material.flags
 
 bool hasMap(uint map) { return has(1u << map); }
 
-vec2 mapCoordinates(uint map) {
+// Where a map is read, and how that changes to the next pixel.
+struct MapPoint {
+    vec2 uv;
+    vec2 stepX;
+    vec2 stepY;
+};
+
+// Derivatives are taken before the material's transform, since lavapipe 22.3
+// gives helper invocations nothing from a storage buffer.
+MapPoint mapPoint(uint map) {
     vec4 u = material.mapRows[2 * map], v = material.mapRows[2 * map + 1];
-    vec3 uv = vec3(MayHaveSecondUVs && u.w != 0.0 ? uvs.zw : uvs.xy, 1);
-    return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
+    bool second = MayHaveSecondUVs && u.w != 0.0;
+    vec4 stepX = dFdx(uvs), stepY = dFdy(uvs);
+    mat2 linear = mat2(u.xy, v.xy);
+    return MapPoint((second ? uvs.zw : uvs.xy) * linear + vec2(u.z, v.z), (second ? stepX.zw : stepX.xy) * linear, (second ? stepY.zw : stepY.xy) * linear);
 }
 
-vec4 readMap(sampler2D image, uint map) { return hasMap(map) ? texture(image, mapCoordinates(map)) : vec4(1); }
+#ifdef SHADES
+vec4 sampleAt(sampler2D image, MapPoint at) { return textureGrad(image, at.uv, at.stepX, at.stepY); }
+#else
+vec4 sampleAt(sampler2D image, MapPoint at) { return texture(image, at.uv); }
+#endif
+
+vec4 readMap(sampler2D image, uint map) { return hasMap(map) ? sampleAt(image, mapPoint(map)) : vec4(1); }
 
 vec4 baseColor() { return material.baseColor * (MayHaveColors ? vertexColor : vec4(1)) * readMap(baseColorMap, BaseColorMap); }
 
@@ -80,7 +97,8 @@ Shape evaluateShape() {
 // A normal map's normal for the front of the surface. Without tangents the
 // frame follows the map's coordinates, whose V runs against the map's Y.
 vec3 mappedNormal(sampler2D image, uint map, float scale, Shape shape) {
-    vec2 uv = mapCoordinates(map), uvX = dFdx(uv), uvY = dFdy(uv);
+    MapPoint at = mapPoint(map);
+    vec2 uvX = at.stepX, uvY = at.stepY;
     vec3 normal = shape.normal, stepX = shape.stepX, stepY = shape.stepY;
     vec3 tangent = MayHaveTangents ? vertexTangent.xyz : vec3(0);
     float handedness = MayHaveTangents && vertexTangent.w < 0.0 ? -1.0 : 1.0;
@@ -90,7 +108,7 @@ vec3 mappedNormal(sampler2D image, uint map, float scale, Shape shape) {
         handedness = -winding * sign(dot(cross(stepX, stepY), normal));
     }
     tangent = unitOr(tangent - normal * dot(normal, tangent), vec3(0));
-    vec3 mapped = (texture(image, uv).xyz * 2.0 - 1.0) * vec3(vec2(scale), 1);
+    vec3 mapped = (sampleAt(image, at).xyz * 2.0 - 1.0) * vec3(vec2(scale), 1);
     return unitOr(mat3(tangent, cross(normal, tangent) * handedness, normal) * mapped, normal);
 }
 
