@@ -33,7 +33,7 @@ type Visibility uint8
 
 // The kinds of visibility.
 const (
-	// AutoVisibility is OcclusionCulling where the scene is large enough to gain by it, or else DirectDraws.
+	// AutoVisibility is DirectDraws for a small scene, and else OcclusionCulling behind coarse surfaces only.
 	AutoVisibility Visibility = iota
 	// DirectDraws tests bounds against the frustum on the CPU.
 	DirectDraws

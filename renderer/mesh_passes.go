@@ -9,6 +9,10 @@ import (
 // A scene with this many instances, or indices to draw, gains by occlusion culling on a GPU.
 const manyInstances, manyCorners = 1000, 300_000
 
+// occluderPixels is the least that an occluder spans for each of its triangles under
+// AutoVisibility, which so never draws a dense mesh twice.
+const occluderPixels = 8
+
 // visibility resolves AutoVisibility.
 func (b *frameBuilder) visibility() Visibility {
 	if b.config.Visibility != AutoVisibility {
@@ -50,6 +54,8 @@ func (b *frameBuilder) addSolidMeshes() (err error) {
 		}
 	} else {
 		gbuffer := g.Image("G-buffer", gpu.RGBA32Uint, b.width, b.height)
+		// Depth tells which texels are empty, and clearing these costs an H200 as much as drawing them.
+		b.cleared[gbuffer] = true
 		for _, layer := range plain {
 			b.addMeshPass(framegraph.Raster{
 				Name: layer.String() + " G-buffer", Shaders: []string{"frame/gbuffer.frag"}, State: gpu.RasterState{Depth: gpu.TestAndWriteDepth},
@@ -96,7 +102,7 @@ func (b *frameBuilder) addCulling() error {
 		b.kept = culler.InFrustum()
 		return nil
 	}
-	b.kept = culler.SeenLastFrame()
+	b.kept = culler.SeenLastFrame(occluderPixels * flag(b.config.Visibility == AutoVisibility))
 	b.addDepthPass("occluders", meshes.Opaque)
 	b.kept = culler.Unoccluded(b.depth, b.width, b.height)
 	return nil

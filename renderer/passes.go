@@ -38,7 +38,7 @@ type frameBuilder struct {
 	sheenTable, behindGlass framegraph.Image
 	// kept is what culling on the GPU has left to draw.
 	kept meshes.Kept
-	// cleared holds the targets that a pass has drawn into.
+	// cleared holds the targets that no further pass should clear.
 	cleared map[framegraph.Image]bool
 }
 

@@ -15,7 +15,7 @@ import (
 	"driftview/scenes/shapes"
 )
 
-var visibilities = map[Visibility]string{DirectDraws: "direct", FrustumCulling: "frustum", OcclusionCulling: "occlusion"}
+var visibilities = map[Visibility]string{AutoVisibility: "auto", DirectDraws: "direct", FrustumCulling: "frustum", OcclusionCulling: "occlusion"}
 
 // inEveryVisibility makes a canvas for each kind of visibility, and returns what
 // draws a frame on them all and checks that they agree.
@@ -29,7 +29,7 @@ func inEveryVisibility(t *testing.T, r *Renderer, config RendererConfig, width, 
 	return func(name string, view scenes.View) []byte {
 		t.Helper()
 		truth := gputest.Must(canvases[DirectDraws].Render(view))
-		for _, visibility := range []Visibility{FrustumCulling, OcclusionCulling} {
+		for _, visibility := range []Visibility{FrustumCulling, OcclusionCulling, AutoVisibility} {
 			expectSameBytes(t, name+" with "+visibilities[visibility], gputest.Must(canvases[visibility].Render(view)), truth)
 		}
 		return truth.Pix
@@ -67,9 +67,9 @@ func jumble(random *rand.Rand, count int) *scenes.Scene {
 
 func TestVisibilityNeverChangesThePicture(t *testing.T) {
 	// The larger scene is drawn grouped by mesh and material.
-	for count, shading := range map[int]Shading{120: ForwardShading, 500: ComputeShading} {
+	for count, shading := range map[int]Shading{120: ForwardShading, 800: ComputeShading} {
 		random, config := rand.New(rand.NewPCG(uint64(count), 6)), plainConfig()
-		config.Shading, config.Shadows, config.Samples = shading, count < 500, 2
+		config.Shading, config.Shadows, config.Samples = shading, count < 800, 2
 		frame := inEveryVisibility(t, upload(t, jumble(random, count)), config, 131, 70)
 		for cut := range 8 {
 			from := mgl32.Vec3{random.Float32()*20 - 10, random.Float32() * 4, random.Float32()*20 - 10}
@@ -137,7 +137,7 @@ func BenchmarkHiddenInstances(b *testing.B) {
 	scene.Environment = uniformSky(1)
 	r, config := gputest.Must(New(gputest.Open(b), scene)), plainConfig()
 	defer r.Close()
-	for config.Visibility = DirectDraws; config.Visibility <= OcclusionCulling; config.Visibility++ {
+	for config.Visibility = AutoVisibility; config.Visibility <= OcclusionCulling; config.Visibility++ {
 		b.Run(visibilities[config.Visibility], func(b *testing.B) {
 			canvas := gputest.Must(r.NewCanvas(config, width, height))
 			defer canvas.Close()

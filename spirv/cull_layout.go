@@ -24,8 +24,10 @@ type CullPiece struct {
 
 // CullBox is in the mesh's own space.
 type CullBox struct {
-	Center   [4]float32
-	HalfSize [4]float32
+	Center    [3]float32
+	Triangles float32 // in it
+	HalfSize  [3]float32
+	Unused    float32
 }
 
 // CullDraw is an indexed draw. In a plan, its instances are a range of pieces.

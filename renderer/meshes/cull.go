@@ -50,12 +50,14 @@ func (c *Culler) bitsSize() int { return c.groups() * spirv.CullGroupSize / 8 }
 
 // InFrustum lists what the frustum touches.
 func (c *Culler) InFrustum() Kept {
-	return c.list("in frustum", spirv.CullByFrustum, c.graph.Buffer("pieces in frustum", c.bitsSize()), nil)
+	return c.list("in frustum", []uint32{spirv.CullByFrustum}, c.graph.Buffer("pieces in frustum", c.bitsSize()), nil)
 }
 
-// SeenLastFrame lists what the frustum touches of that which Unoccluded kept in the last frame.
-func (c *Culler) SeenLastFrame() Kept {
-	return c.list("seen last frame", spirv.CullByHistory, c.graph.Buffer("occluders", c.bitsSize()), framegraph.Bindings{"History": c.seenLastFrame})
+// SeenLastFrame lists what the frustum touches of that which Unoccluded kept in the last frame,
+// without the pieces that span fewer pixels for each of their triangles than given.
+func (c *Culler) SeenLastFrame(pixelsPerTriangle uint32) Kept {
+	bits := c.graph.Buffer("occluders", c.bitsSize())
+	return c.list("seen last frame", []uint32{spirv.CullByHistory, pixelsPerTriangle}, bits, framegraph.Bindings{"History": c.seenLastFrame})
 }
 
 // Unoccluded lists what the frustum touches and the depth so far does not hide.
@@ -66,10 +68,10 @@ func (c *Culler) Unoccluded(depth framegraph.Image, width, height int) Kept {
 		Name: "depth pyramid", Shader: "cull/pyramid.comp", Groups: blocks,
 		Bind: framegraph.Bindings{"CameraBlock": c.camera, "depthBuffer": depth, "Pyramid": pyramid},
 	})
-	return c.list("unoccluded", spirv.CullByDepth, c.seenLastFrame, framegraph.Bindings{"Pyramid": pyramid})
+	return c.list("unoccluded", []uint32{spirv.CullByDepth}, c.seenLastFrame, framegraph.Bindings{"Pyramid": pyramid})
 }
 
-func (c *Culler) list(name string, test uint32, bits framegraph.Buffer, inputs framegraph.Bindings) Kept {
+func (c *Culler) list(name string, constants []uint32, bits framegraph.Buffer, inputs framegraph.Bindings) Kept {
 	g, counts, groups := c.graph, gpu.BytesOf(&c.plan.counts), framegraph.Groups{c.groups()}
 	starts := g.Buffer("counts "+name, bits.Size())
 	kept := Kept{
@@ -78,7 +80,7 @@ func (c *Culler) list(name string, test uint32, bits framegraph.Buffer, inputs f
 	}
 	pieces := framegraph.Bindings{"Pieces": c.pieces, "Transforms": c.transforms, "Kept": bits}
 	g.Compute(framegraph.Compute{
-		Name: "test " + name, Shader: "cull/test.comp", Constants: []uint32{test}, Push: counts, Groups: groups,
+		Name: "test " + name, Shader: "cull/test.comp", Constants: constants, Push: counts, Groups: groups,
 		// The boxes fill the bindings that this test does not read.
 		Bind: pieces.With(framegraph.Bindings{"CameraBlock": c.camera, "Boxes": c.boxes, "History": c.boxes, "Pyramid": c.boxes}, inputs),
 	})

@@ -24,7 +24,7 @@ type batch struct {
 }
 
 func newPlan(s *Set) (_ *plan, err error) {
-	p := &plan{}
+	p := &plan{boxes: make([]spirv.CullBox, len(s.geometry.boxes))}
 	p.list(s)
 	if p.pieceBuffer, err = s.scope.NewBuffer("pieces", len(gpu.Bytes(p.pieces)), gpu.OnDevice); err != nil {
 		return nil, err
@@ -40,9 +40,11 @@ func newPlan(s *Set) (_ *plan, err error) {
 }
 
 func (p *plan) list(s *Set) {
-	p.pieces, p.boxes, p.draws = p.pieces[:0], p.boxes[:0], p.draws[:0]
-	for _, box := range s.geometry.boxes {
-		p.boxes = append(p.boxes, spirv.CullBox{Center: box.Center().Vec4(0), HalfSize: box.Size().Mul(0.5).Vec4(0)})
+	p.pieces, p.draws = p.pieces[:0], p.draws[:0]
+	for _, m := range s.geometry.meshes {
+		for i, box := range s.geometry.boxes[m.firstChunk:][:m.chunks] {
+			p.boxes[m.firstChunk+i] = spirv.CullBox{Center: box.Center(), HalfSize: box.Size().Mul(0.5), Triangles: float32(m.chunk(i).Indices / 3)}
+		}
 	}
 	for layer := range p.batches {
 		batches := p.batches[layer][:0]

@@ -23,8 +23,10 @@ struct CullPiece {
 
 // CullBox is in the mesh's own space.
 struct CullBox {
-    vec4 center;
-    vec4 halfSize;
+    vec3 center;
+    float triangles; // in it
+    vec3 halfSize;
+    float unused;
 };
 
 // CullDraw is an indexed draw. In a plan, its instances are a range of pieces.

@@ -5,6 +5,8 @@
 #include "cull/pyramid.glsl"
 
 layout(constant_id = 0) const uint Test = CullByFrustum;
+// CullByHistory drops a piece whose rectangle has fewer pixels than this for each triangle.
+layout(constant_id = 1) const uint OccluderPixels = 0;
 
 layout(std430) readonly buffer Boxes { CullBox boxes[]; };
 layout(std430) readonly buffer History { uint history[]; };
@@ -41,12 +43,12 @@ bool mayShow(CullPiece piece) {
     mat3x4 rows = transforms[piece.instance];
     mat3 linear = mat3(rows), sizes = mat3(abs(linear[0]), abs(linear[1]), abs(linear[2]));
     vec3 offset = vec3(rows[0].w, rows[1].w, rows[2].w) - camera.eye;
-    vec3 center = directionToCamera(box.center.xyz * linear + offset);
+    vec3 center = directionToCamera(box.center * linear + offset);
     mat3 axes = transpose(linear);
     for (int i = 0; i < 3; i++) {
         axes[i] = directionToCamera(axes[i]) * box.halfSize[i];
     }
-    float slack = SizeMargin * dot((abs(box.center.xyz) + box.halfSize.xyz) * sizes + abs(offset), vec3(1));
+    float slack = SizeMargin * dot((abs(box.center) + box.halfSize) * sizes + abs(offset), vec3(1));
 
     vec2 edge = 1.0 + 2.0 * PixelMargin / camera.size, low = vec2(1e30), high = vec2(-1e30);
     vec2 clipSlack = slack * 2.0 * (abs(camera.focal) + abs(camera.center) + camera.size) / camera.size;
@@ -64,11 +66,16 @@ bool mayShow(CullPiece piece) {
         return false;
     }
     // Whatever crosses the near plane has no rectangle in the picture.
-    if (Test != CullByDepth || !(front.z < front.w && front.w > 0.0)) {
+    if (Test == CullByFrustum || !(front.z < front.w && front.w > 0.0)) {
         return true;
     }
+    low = (low * 0.5 + 0.5) * camera.size - PixelMargin;
+    high = (high * 0.5 + 0.5) * camera.size + PixelMargin;
+    if (Test == CullByHistory) {
+        return (high.x - low.x) * (high.y - low.y) >= float(OccluderPixels) * box.triangles;
+    }
     float nearest = front.z / front.w * (1.0 + DepthMargin) + SizeMargin * abs(camera.orthographic != 0 ? camera.depthBias : camera.depthScale);
-    return !hidden((low * 0.5 + 0.5) * camera.size - PixelMargin, (high * 0.5 + 0.5) * camera.size + PixelMargin, max(nearest, EmptyDepth));
+    return !hidden(low, high, max(nearest, EmptyDepth));
 }
 
 void main() {
