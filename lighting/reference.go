@@ -93,7 +93,8 @@ func brdf(point Point, toLight mgl64.Vec3) mgl64.Vec3 {
 func baseBRDF(point Point, m *scenes.Material, toLight mgl64.Vec3) (value mgl64.Vec3) {
 	ior := float64(cmp.Or(m.IOR, scenes.DefaultIOR))
 	tint := cmp.Or(m.Specular, &scenes.Specular{Factor: 1, Color: mgl32.Vec3{1, 1, 1}})
-	f0, weight := widen(tint.Color).Mul(math.Pow(1-2/(ior+1), 2)), float64(tint.Factor)
+	amplitude := 1 - 2/(ior+1)
+	f0, weight := widen(tint.Color).Mul(amplitude*amplitude), float64(tint.Factor)
 	if older := m.SpecularGlossiness; older != nil {
 		f0, point.Metallic, point.Roughness = widen(older.Specular), 0, 1-float64(older.Glossiness)
 	}

@@ -181,8 +181,9 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 	scene := clutter(9, 300, 1)
 	scene.Lights, scene.Splats = append(scene.Lights, lampsAt(mgl32.Vec3{1, 3, 2})["sun"]), []scenes.SplatObject{blob(up, 1, 0.1)}
 	scene.Lights[0].Orbit = scenes.Orbit{U: up, Rate: 1}
+	scene.Instances = append(scene.Instances, sheet(clearGlass(), up, 1))
 	r, config := upload(t, scene), DefaultConfig()
-	config.ShadowSlots, config.SplatRaster = 2, splats.Tiles
+	config.ShadowSlots, config.SplatRaster, config.Visibility = 2, splats.Tiles, OcclusionCulling
 	canvas := gputest.Must(r.NewCanvas(config, 16, 16))
 	defer canvas.Close()
 	var frame float32

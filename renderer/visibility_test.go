@@ -103,6 +103,15 @@ func TestASurfaceThatWasHiddenStillLosesItsTies(t *testing.T) {
 	}
 }
 
+func TestCullingASceneWithNothingSolid(t *testing.T) {
+	veil := unlit(mgl32.Vec4{1, 1, 1, 0.5})
+	veil.AlphaMode = scenes.AlphaBlend
+	frame := inEveryVisibility(t, upload(t, sceneOf(sheet(veil, mgl32.Vec3{}, 2))), plainConfig(), 1, 1)
+	if got := frame("a veil", plan(1, 1))[0]; got != 188 {
+		t.Errorf("half of white is %d", got)
+	}
+}
+
 func TestLinesAndPointsWithoutNormalsAreUnlitAndOnePixelWide(t *testing.T) {
 	line := thin(scenes.Lines, mgl32.Vec3{-9, 0, 0.5}, mgl32.Vec3{9, 0, 0.5})
 	dot := thin(scenes.Points, mgl32.Vec3{-1.5, 0, -2.5})
