@@ -4,6 +4,12 @@
 // Units are glTF's: metres, candela and lux. Colours are linear unless a field
 // says otherwise. The renderer's world is right-handed with +Y up; a reader
 // leaves data in its file's coordinates and reports the file's up in [Scene.Up].
+//
+// Animation is data too. A [Rig] is a file's nodes with the channels that move
+// them. An instance, light or camera follows a node through its [Mount], and a mesh
+// is morphed and skinned by its [Deformation]. None of these changes once made, so
+// copies of a scene share them. An [Animator] tells what differs at a given time,
+// and [Scene.Posed] gives the whole scene at that time.
 package scenes
 
 import (
@@ -23,6 +29,8 @@ type Scene struct {
 	Environment *Environment
 	// Up is the direction that points up in these coordinates. Zero means +Y.
 	Up mgl32.Vec3
+	// Choices has an entry for each glTF file.
+	Choices []*Choices
 	// Warnings lists what was skipped or approximated, one line each.
 	Warnings []string
 }
@@ -50,6 +58,11 @@ func (s *Scene) Add(other *Scene) {
 	if s.Environment == nil {
 		s.Environment = other.Environment
 	}
+	for _, choices := range other.Choices {
+		if !slices.Contains(s.Choices, choices) {
+			s.Choices = append(s.Choices, choices)
+		}
+	}
 	for _, warning := range other.Warnings {
 		s.Warnf("%s", warning)
 	}
@@ -60,6 +73,7 @@ func (s *Scene) Add(other *Scene) {
 func (s *Scene) Transform(m mgl32.Mat4) {
 	for i := range s.Instances {
 		s.Instances[i].Transform = m.Mul4(s.Instances[i].Transform)
+		s.Instances[i].Mount = s.Instances[i].Mount.transformed(m)
 	}
 	for i := range s.Splats {
 		s.Splats[i].Transform = m.Mul4(s.Splats[i].Transform)
@@ -94,7 +108,7 @@ func (s *Scene) StandUpright() mgl32.Mat4 {
 func (s *Scene) TriangleCount() int {
 	count := 0
 	for _, instance := range s.Instances {
-		count += len(instance.Mesh.Indices) / 3
+		count += instance.Mesh.TriangleCount()
 	}
 	return count
 }

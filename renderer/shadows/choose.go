@@ -31,7 +31,7 @@ func (a *Atlas) choose() {
 func (a *Atlas) give(id int, grown []shadowMap) {
 	a.chosen++
 	for i := len(a.maps); i < len(grown); i++ {
-		grown[i].light = id
+		grown[i].light, grown[i].pose = id, a.pose
 	}
 	if len(grown) > len(a.maps) {
 		a.owners = append(a.owners, run{len(a.maps), len(grown)})
