@@ -6,8 +6,8 @@
 // not against each cell, so the work is the sum of the grid's sides rather than
 // their product, and the table has a fixed size and cannot overflow:
 //
-//  1. On upload, lights are put in Morton order, so that neighbours share a word
-//     of a bitmask. That order is also the one in which every mode sums them.
+//  1. On upload, lights are put in the order of a k-d tree, so that neighbours share
+//     a word of a bitmask. That order is also the one in which every mode sums them.
 //  2. One dispatch writes a mask for each slab, with a bit for each light whose
 //     sphere, or whose cone's part of it, touches the slab.
 //  3. A shader ANDs three masks to get a cell's list. In [Forward] they are the

@@ -3,7 +3,6 @@ package lighting
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -44,37 +43,4 @@ func azimuthOf(direction, hint mgl32.Vec3) mgl32.Vec3 {
 		hint = direction.Cross(scenes.Perpendicular(direction, mgl32.Vec3{0, 1, 0}))
 	}
 	return scenes.Perpendicular(direction, hint)
-}
-
-// inMortonOrder returns the point and spot lights along a Z curve, and then the directional ones.
-func inMortonOrder(lights []scenes.Light) []scenes.Light {
-	bounds := scenes.EmptyBounds()
-	for i := range lights {
-		bounds = bounds.Include(lights[i].Position)
-	}
-	const bitsPerAxis = 14
-	size := bounds.Size()
-	scale := (1<<bitsPerAxis - 1) / max(size[0], size[1], size[2], 1e-30)
-
-	type entry struct {
-		code  uint64
-		index int
-	}
-	order := make([]entry, len(lights))
-	for i := range lights {
-		order[i] = entry{math.MaxUint64, i}
-		if lights[i].Kind != scenes.DirectionalLight {
-			cell := lights[i].Position.Sub(bounds.Min).Mul(scale)
-			order[i].code = 0
-			for bit := range 3 * bitsPerAxis {
-				order[i].code |= uint64(cell[bit%3]) >> (bit / 3) & 1 << bit
-			}
-		}
-	}
-	slices.SortFunc(order, func(a, b entry) int { return cmp.Or(cmp.Compare(a.code, b.code), a.index-b.index) })
-	sorted := make([]scenes.Light, len(lights))
-	for id, e := range order {
-		sorted[id] = lights[e.index]
-	}
-	return sorted
 }

@@ -36,7 +36,7 @@ type Set struct {
 
 // Upload copies the lights to the device.
 func Upload(scope *gpu.Scope, lights []scenes.Light) (_ *Set, err error) {
-	s := &Set{device: scope.Device(), resting: inMortonOrder(lights)}
+	s := &Set{device: scope.Device(), resting: inSpatialOrder(lights)}
 	s.lights, s.seconds = slices.Clone(s.resting), math.NaN()
 	s.animator = scenes.NewAnimator(&scenes.Scene{Lights: s.resting})
 	s.moving = s.animator != nil

@@ -175,3 +175,24 @@ func TestTooManyDirectionalLightsAreRefused(t *testing.T) {
 		t.Error("no error")
 	}
 }
+
+func TestEachWordOfARowOfLightsIsOneStretchOfIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var lights []scenes.Light
+		for i, x := range rapid.SliceOfN(rapid.IntRange(0, 150), 0, 300).Draw(t, "places") {
+			lights = append(lights, scenes.Light{Position: mgl32.Vec3{0, 0, float32(x)}, Intensity: float32(i)})
+		}
+		seen, sorted := map[float32]bool{}, inSpatialOrder(lights)
+		for id, light := range sorted {
+			seen[light.Intensity] = true
+			for _, earlier := range sorted[:id/32*32] {
+				if earlier.Position.Z() > light.Position.Z() {
+					t.Fatalf("light %d at %g follows one at %g", id, light.Position.Z(), earlier.Position.Z())
+				}
+			}
+		}
+		if len(seen) != len(lights) {
+			t.Fatalf("%d of %d lights are left", len(seen), len(lights))
+		}
+	})
+}

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -120,7 +121,7 @@ func (s *Swapchain) recreate() error {
 		presentMode:    s.presentMode(), clipped: C.VK_TRUE,
 	}, nil, &s.shared.handle)
 	if err := check("vkCreateSwapchainKHR", result); err != nil {
-		return err
+		return fmt.Errorf("%s cannot show pictures on this display, so try another --device: %w", d.Name, err)
 	}
 	for _, handle := range enumerate(func(count *C.uint32_t, items *C.VkImage) {
 		C.GetSwapchainImagesKHR(d.device, s.shared.handle, count, items)
