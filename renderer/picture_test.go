@@ -127,15 +127,16 @@ func TestDebugViews(t *testing.T) {
 	}
 }
 
-func blob(position mgl32.Vec3, color, opacity float32) scenes.SplatObject {
+// blob is a wide white splat.
+func blob(position mgl32.Vec3, opacity float32) scenes.SplatObject {
 	splat := scenes.Splat{Position: position, Scale: white.Mul(30), Rotation: mgl32.QuatIdent(), Opacity: opacity}
-	splat.SH[0] = white.Mul((color - 0.5) / scenes.SHC0)
+	splat.SH[0] = white.Mul(0.5 / scenes.SHC0)
 	return scenes.SplatObject{Cloud: scenes.CloudOf([]scenes.Splat{splat}, 0), Transform: mgl32.Ident4()}
 }
 
 func TestSplatsKeepTheirColorsAndMeshesHideThem(t *testing.T) {
 	scene := sceneOf(sheet(unlit(mgl32.Vec4{0, 0.2159, 0, 1}), mgl32.Vec3{2, 0, 0}, 4))
-	scene.Splats = []scenes.SplatObject{blob(up, 1, 0.502), blob(down, 1, 0.5)}
+	scene.Splats = []scenes.SplatObject{blob(up, 0.502), blob(down, 0.5)}
 	r, config := upload(t, scene), DefaultConfig()
 	config.Exposure, config.ToneMap = 2, ACES
 	for _, view := range []scenes.View{plan(2, 16), facingOrigin(mgl32.Vec3{0, 9, 0.01}).View(16, 16)} {
@@ -180,7 +181,7 @@ func TestBadConfigsAndSizesAreRefused(t *testing.T) {
 
 func TestAFrameAllocatesNothing(t *testing.T) {
 	scene := clutter(9, 300, 1)
-	scene.Lights, scene.Splats = append(scene.Lights, lampsAt(mgl32.Vec3{1, 3, 2})["sun"]), []scenes.SplatObject{blob(up, 1, 0.1)}
+	scene.Lights, scene.Splats = append(scene.Lights, lampsAt(mgl32.Vec3{1, 3, 2})["sun"]), []scenes.SplatObject{blob(up, 0.1)}
 	scene.Lights[0].Orbit = scenes.Orbit{U: up, Rate: 1}
 	scene.Instances = append(scene.Instances, sheet(clearGlass(), up, 1))
 	r, config := upload(t, scene), DefaultConfig()
@@ -199,7 +200,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 }
 
 func TestSplatsAppearAsTheyArrive(t *testing.T) {
-	scene := &scenes.Scene{Splats: []scenes.SplatObject{blob(up, 1, 0.5), blob(down, 1, 0.5)}}
+	scene := &scenes.Scene{Splats: []scenes.SplatObject{blob(up, 0.5), blob(down, 0.5)}}
 	r := gputest.Must(Begin(device, scene))
 	defer r.Close()
 	level := func() uint8 { return draw(t, r, plainConfig(), plan(1, 1)).Pix[0] }
@@ -214,7 +215,7 @@ func TestSplatsAppearAsTheyArrive(t *testing.T) {
 }
 
 func TestAWindowShowsSplatsAsTheWholeViewDoes(t *testing.T) {
-	object := blob(mgl32.Vec3{0, 2, 0}, 1, 0.9)
+	object := blob(mgl32.Vec3{0, 2, 0}, 0.9)
 	var splat [1]scenes.Splat
 	object.Cloud.Read(0, splat[:])
 	splat[0].Scale = mgl32.Vec3{1, 0.3, 3} // long in depth, so that the Jacobian matters

@@ -161,7 +161,9 @@ func (v View) Window(area image.Rectangle) View {
 }
 
 // WholeArea is the full picture in the view's pixels: larger than the view if that is a window.
-func (v View) WholeArea() image.Rectangle { return cmp.Or(v.whole, image.Rect(0, 0, v.Width, v.Height)) }
+func (v View) WholeArea() image.Rectangle {
+	return cmp.Or(v.whole, image.Rect(0, 0, v.Width, v.Height))
+}
 
 // Project gives a world point's position in pixels, and its camera-space depth.
 func (v View) Project(point mgl32.Vec3) (x, y, z float32) {

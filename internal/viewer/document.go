@@ -90,7 +90,7 @@ func (v *viewer) applyChanges() error {
 }
 
 func (v *viewer) apply(now, before *app.Options) error {
-	if now.Camera != before.Camera || now.Resolution != before.Resolution {
+	if now.Camera != before.Camera || now.Resolution != before.Resolution || now.Time != before.Time {
 		if err := v.stage.Aim(now); err != nil {
 			return err
 		}
