@@ -3,6 +3,7 @@
 package assets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -76,6 +77,9 @@ func LoadSelection(path string, selection scenes.Selection) (*scenes.Scene, erro
 	}
 	for i, warning := range scene.Warnings {
 		scene.Warnings[i] = filepath.Base(path) + ": " + warning
+	}
+	for i := range scene.Splats {
+		scene.Splats[i].Name = cmp.Or(scene.Splats[i].Name, filepath.Base(path))
 	}
 	return scene, nil
 }

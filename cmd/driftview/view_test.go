@@ -141,7 +141,9 @@ func TestTheWindow(t *testing.T) {
 	})
 	u.do("windowmove " + u.window + " 0 0 windowfocus " + u.window + " mousemove 40 150")
 
-	// The left end of the panel's slider for samples.
+	// A narrow window starts without the panel. Then the left end of its slider for samples.
+	u.do("key Tab")
+	u.expectCommand("")
 	u.do("mousemove 95 147 click 1")
 	u.expectCommand("--samples=1 ")
 	u.do("mousemove 140 147 click 1")

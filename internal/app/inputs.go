@@ -23,7 +23,9 @@ type Inputs struct {
 	Names []string
 	// Files adds to the names the assets of scene files.
 	Files []string
-	Scene *scenes.Scene
+	// FileFlags names the flags that scene files have settings for.
+	FileFlags []string
+	Scene     *scenes.Scene
 	// FromFile takes the coordinates of the first input's file to the scene's.
 	FromFile mgl32.Mat4
 }
@@ -58,6 +60,9 @@ func (r *Request) Load() (*Inputs, error) {
 
 	inputs := &Inputs{Names: r.Inputs, Files: reader.opened, Scene: &scenes.Scene{}}
 	for i, file := range files {
+		for _, setting := range file.Settings {
+			inputs.FileFlags = append(inputs.FileFlags, FlagName(setting.Key))
+		}
 		file.Scene.Up = r.Options.Up.Or(file.Scene.Up)
 		if turn := file.Scene.StandUpright(); i == 0 {
 			inputs.FromFile = turn

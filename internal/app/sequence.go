@@ -10,8 +10,8 @@ import (
 	"driftview/scenes"
 )
 
-// framingPoses is how many moments of a sequence its framing takes in.
-const framingPoses = 64
+// framingPoses is how many moments of an animation its framing takes in.
+const framingPoses = 32
 
 // Sequence makes time pass from each picture to the next.
 type Sequence struct {
@@ -62,14 +62,16 @@ func (o *Options) countFrames(scene *scenes.Scene) error {
 	return nil
 }
 
-// sweptSubject encloses the subject throughout the sequence, so that one framing suits all of it.
-func sweptSubject(scene *scenes.Scene, o *Options) scenes.Bounds {
-	bounds, poses := subjectBounds(scene), min(o.Sequence.Frames, framingPoses)
-	if poses < 2 || scene.Duration() == 0 {
-		return bounds
+// sweptSubject encloses the subject throughout its animation, so that framing and
+// added lights are the same at every time.
+func sweptSubject(scene *scenes.Scene) scenes.Bounds {
+	duration := scene.Duration()
+	if duration == 0 {
+		return subjectBounds(scene)
 	}
-	for i := 1; i < poses; i++ {
-		bounds = bounds.Union(subjectBounds(scene.Posed(o.timeOf(i * (o.Sequence.Frames - 1) / (poses - 1)))))
+	bounds := scenes.EmptyBounds()
+	for i := range framingPoses {
+		bounds = bounds.Union(subjectBounds(scene.Posed(duration * float64(i) / framingPoses)))
 	}
 	return bounds
 }

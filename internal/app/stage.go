@@ -56,7 +56,7 @@ func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
 	if err := o.countFrames(scene); err != nil {
 		return nil, err
 	}
-	stage := &Stage{Scene: scene, Subject: sweptSubject(scene, &o), FromFile: s.FromFile, unlit: *scene, notes: s.Notes}
+	stage := &Stage{Scene: scene, Subject: sweptSubject(scene), FromFile: s.FromFile, unlit: *scene, notes: s.Notes}
 	if err := stage.Aim(&o); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,10 @@ type document struct {
 	// inputs made the stage. wanted is the same, unless a later load is under way.
 	inputs, wanted []string
 	stage          *app.Stage
+	// files holds the paths that were read, and fileFlags the flags that scene files among them set.
+	files, fileFlags []string
+	// home is the camera that the inputs first opened with.
+	home app.CameraOptions
 	// options is the present state, loaded what it was after loading, and applied
 	// what the stage has been told.
 	options, loaded, applied app.Options
@@ -60,7 +64,7 @@ func (d *document) userSettings() map[string]string { return d.settingsFor(d.opt
 // withoutSceneSettings drops what would not suit other inputs.
 func withoutSceneSettings(settings map[string]string) map[string]string {
 	maps.DeleteFunc(settings, func(flag, _ string) bool {
-		return strings.HasPrefix(flag, "camera") || slices.Contains([]string{"exposure", "max-lux", "up", "scene", "variant", "animation", "crop", "set-lights", "light-frame"}, flag)
+		return strings.HasPrefix(flag, "camera") || slices.Contains([]string{"exposure", "max-lux", "up", "scene", "variant", "animation", "animation-time", "crop", "set-lights", "light-frame"}, flag)
 	})
 	return settings
 }

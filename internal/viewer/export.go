@@ -67,9 +67,12 @@ func (v *viewer) saveScene() {
 func (v *viewer) printCommand() {
 	values := v.settingsFor(v.held())
 	delete(values, "validate")
+	defaults := new(app.DefaultOptions()).FlagSet()
 	var settings []app.Setting
 	for _, flag := range slices.Sorted(maps.Keys(values)) {
-		settings = append(settings, app.Setting{Flag: flag, Value: values[flag]})
+		if values[flag] != defaults.Lookup(flag).DefValue || slices.Contains(v.fileFlags, flag) {
+			settings = append(settings, app.Setting{Flag: flag, Value: values[flag]})
+		}
 	}
 	command := app.RenderCommand(v.inputs, settings, "picture.png")
 	fmt.Fprintln(v.job.Out, command)

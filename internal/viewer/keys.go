@@ -34,7 +34,7 @@ func shortcuts() []shortcut {
 		{label: "Double click", help: "Name what is there, and orbit around it"},
 		{label: "Drop a file", help: "Open it, or light the scene with an .hdr"},
 		{label: "Enter", help: "Reset the camera", keys: keys(glfw.KeyEnter, glfw.KeyKPEnter), act: func(v *viewer, _ int) {
-			v.options.Camera = app.CameraOptions{File: v.options.Camera.File}
+			v.options.Camera = v.home
 		}},
 		{label: "1, 3, 7", help: "Front, side, top", keys: keys(glfw.Key1, glfw.Key3, glfw.Key7, glfw.KeyKP1, glfw.KeyKP3, glfw.KeyKP7), act: (*viewer).viewAlongAxis},
 		{label: "5", help: "Orthographic", keys: keys(glfw.Key5, glfw.KeyKP5), act: func(v *viewer, _ int) {

@@ -28,29 +28,30 @@ type load struct {
 	// These are the goroutine's until it posts them, or has finished.
 	stage   *app.Stage
 	options app.Options
-	files   []string
+	source  *app.Inputs
 
 	// These are the loop's.
-	camera app.CameraOptions
+	before app.Options
 	doing  string
 	share  float32
+	shown  bool
 }
 
 // open loads inputs in the background. What is shown stays until they are ready.
 func (v *viewer) open(inputs []string, settings map[string]string) {
 	v.cancelLoad()
-	l := &load{inputs: inputs, settings: settings, finished: make(chan struct{}), camera: v.options.Camera, doing: "Reading"}
+	l := &load{inputs: inputs, settings: settings, finished: make(chan struct{}), before: v.options, doing: "Reading"}
 	v.loading, v.wanted, v.framesOwed = l, inputs, settleFrames
 	v.window.SetTitle(title(inputs) + " (loading)")
 	device, size := v.device, v.size
 	if size == (image.Point{}) {
 		size = v.options.Resolution.Or(image.Pt(1, 1))
 	}
-	go func() {
+	v.loaders.Go(func() {
 		defer close(l.finished)
 		err := parallel.CatchFaults(func() error { return v.runLoad(l, device, size) })
 		v.postFor(l, func() error { return v.finishLoad(err) })
-	}()
+	})
 }
 
 func (v *viewer) reload() { v.open(v.wanted, v.userSettings()) }
@@ -82,7 +83,7 @@ func (v *viewer) runLoad(l *load, device *gpu.Device, size image.Point) error {
 	if err != nil || l.cancelled.Load() {
 		return err
 	}
-	l.options, l.files = request.Options, inputs.Files
+	l.options, l.source = request.Options, inputs
 	v.postFor(l, func() error { l.doing, l.share = "Uploading", 0.1; return nil })
 
 	session := app.Session{Inputs: inputs, Device: device, Notes: notes}
@@ -107,14 +108,15 @@ func (v *viewer) runLoad(l *load, device *gpu.Device, size image.Point) error {
 // show makes the load's stage the one that is drawn.
 func (v *viewer) show(l *load) {
 	defer v.redraw()
-	if v.stage == l.stage {
+	if l.shown {
 		return
 	}
+	l.shown = true
 	for _, p := range v.panes {
 		p.closeCanvases()
 	}
-	// A reload must not undo the camera's moves since it began, or hide a change of light by metering again.
-	camera, isReload := v.options.Camera, v.stage != nil && slices.Equal(v.inputs, l.inputs) && l.options.Up == v.options.Up
+	// A reload must not undo the user's changes since it began, or hide a change of light by metering again.
+	changes, isReload := v.options.Differences(l.before), v.stage != nil && slices.Equal(v.inputs, l.inputs) && l.options.Up == v.options.Up
 	if isReload && v.stage.Meters(&v.options) && l.stage.Meters(&l.options) {
 		l.stage.Config.Exposure = v.stage.Config.Exposure
 	}
@@ -126,10 +128,20 @@ func (v *viewer) show(l *load) {
 	if applied.AddLights > 0 && !applied.LightFrame.Given {
 		applied.LightFrame = app.Optional[app.LightFrame]{Value: app.LightFrameOf(shot.View), Given: true}
 	}
-	v.document = document{inputs: l.inputs, wanted: l.inputs, stage: l.stage, settings: l.settings, options: applied, applied: applied, loaded: l.options}
-	if isReload && camera != l.camera {
-		v.options.Camera = camera
+	home := applied.Camera
+	if isReload {
+		home = v.home
 	}
+	v.document = document{
+		inputs: l.inputs, wanted: l.inputs, stage: l.stage, files: l.source.Files, fileFlags: l.source.FileFlags,
+		settings: l.settings, options: applied, applied: applied, loaded: l.options, home: home,
+	}
+	if isReload {
+		for _, change := range changes {
+			_ = v.options.Set(change.Flag, change.Value) // it is the flag's own writing
+		}
+	}
+	v.playing = v.playing && l.stage.Renderer.Animated()
 	v.overlay.problem, v.overlay.selectedLight = "", 0
 }
 
@@ -139,7 +151,7 @@ func (v *viewer) finishLoad(err error) error {
 		v.show(l)
 	}
 	v.cancelLoad()
-	v.watchInputs(l)
+	v.watchInputs()
 	if v.stage == nil {
 		v.inputs, v.settings = l.inputs, l.settings
 	}
@@ -148,21 +160,29 @@ func (v *viewer) finishLoad(err error) error {
 	return v.survive(err)
 }
 
-// cancelLoad waits for the goroutine, and releases a stage that was never shown.
+// cancelLoad ends the load without waiting for a file to decode.
 func (v *viewer) cancelLoad() {
-	if l := v.loading; l != nil {
-		l.cancelled.Store(true)
-		<-l.finished
-		if v.loading = nil; l.stage != nil && l.stage != v.stage {
+	l := v.loading
+	if l == nil {
+		return
+	}
+	l.cancelled.Store(true)
+	if v.loading = nil; l.shown {
+		<-l.finished // it is only filling the stage, which may soon be closed, and stops at once
+		return
+	}
+	v.loaders.Go(func() {
+		if <-l.finished; l.stage != nil {
 			l.stage.Close()
 		}
-	}
+	})
 }
 
 // drop opens files in place of the scene. An environment on its own lights the scene instead.
 func (v *viewer) drop(paths []string) {
 	if v.stage != nil && len(paths) == 1 && assets.IsEnvironment(paths[0]) {
 		v.options.Environment = paths[0]
+		v.watchInputs()
 		return
 	}
 	v.open(paths, withoutSceneSettings(v.userSettings()))

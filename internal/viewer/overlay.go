@@ -79,7 +79,11 @@ func (v *viewer) drawOverlay() error {
 		})
 	}
 	if o.showHelp {
-		ui.Window("help", imgui.Box{At: size.Mul(0.5), Pivot: mgl32.Vec2{0.5, 0.5}, MaxHeight: size.Y()}, func() {
+		middle := size.Mul(0.5)
+		if o.showPanel {
+			middle[0] -= panelWidth * o.scale / 2
+		}
+		ui.Window("help", imgui.Box{At: middle, Pivot: mgl32.Vec2{0.5, 0.5}, MaxHeight: size.Y()}, func() {
 			for _, s := range shortcuts() {
 				ui.Row(s.label, s.help, 200*o.scale)
 			}

@@ -98,6 +98,9 @@ func (p panel) count(label, name string, current, low, high int) {
 
 func (p panel) picture() {
 	config := &p.options.Config
+	if len(p.stage.Scene.Choices) == 1 {
+		p.alternatives()
+	}
 	if len(p.stage.Scene.Instances) > 0 {
 		p.combo("show", "show")
 		if config.Show == renderer.ShowIlluminance {
@@ -161,7 +164,39 @@ func (p panel) environment() {
 
 func (p panel) animation() {
 	p.ui.Checkbox("play", &p.playing)
-	p.slider("time", "animation-time", float32(p.options.Time), imgui.Range{High: max(60, float32(p.options.Time)), Format: "%.2f s"})
+	now, end := p.options.Time, max(60, p.options.Time)
+	if duration := p.stage.Scene.Duration(); duration > 0 {
+		now, end = math.Mod(now, duration), duration
+	}
+	p.slider("time", "animation-time", float32(now), imgui.Range{High: float32(end), Format: "%.2f s"})
+}
+
+// alternatives offers a glTF file's scenes, variants and animations. Choosing one loads the file again.
+func (p panel) alternatives() {
+	file := p.stage.Scene.Choices[0]
+	for _, kind := range []struct {
+		flag  string
+		names []string
+		least int
+	}{{"scene", file.Scenes, 2}, {"variant", file.Variants, 1}, {"animation", file.Animations, 2}} {
+		if len(kind.names) < kind.least {
+			continue
+		}
+		labels, values := []string{"default"}, []string{""}
+		for i, name := range kind.names {
+			labels, values = append(labels, app.OneLine(fmt.Sprint(i, " ", name))), append(values, strconv.Itoa(i))
+		}
+		current := p.flags.Lookup(kind.flag).Value.String()
+		label := labels[max(slices.Index(values, current), slices.Index(kind.names, current)+1)]
+		if current == "" {
+			label = labels[0]
+		}
+		if p.ui.Combo(kind.flag, &label, labels) {
+			settings := p.userSettings()
+			settings[kind.flag] = values[slices.Index(labels, label)]
+			p.open(p.inputs, settings)
+		}
+	}
 }
 
 func (p panel) method() {

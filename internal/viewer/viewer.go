@@ -18,6 +18,7 @@ import (
 	"image"
 	"io"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -54,8 +55,8 @@ type viewer struct {
 	// mail carries work from other goroutines to the loop.
 	mail    mailbox
 	watcher *watcher
-	// files holds the paths that the scene was read from.
-	files []string
+	// loaders counts the goroutines that may still use the device.
+	loaders sync.WaitGroup
 
 	device    *gpu.Device
 	swapchain *gpu.Swapchain
@@ -103,8 +104,9 @@ func (j Job) Run() (err error) {
 }
 
 func newViewer(job Job) (_ *viewer, err error) {
-	v := &viewer{job: job, vsync: true, splitMode: lighting.Forward, divider: 0.5, overlay: overlayState{showPanel: true}}
+	v := &viewer{job: job, vsync: true, splitMode: lighting.Forward, divider: 0.5}
 	v.size = job.Options.Resolution.Or(image.Pt(1280, 720))
+	v.overlay.showPanel = v.size.X >= 3*panelWidth
 	if v.window, err = openWindow(v.size, job.Options.Resolution.Given); err != nil {
 		return nil, err
 	}
@@ -139,6 +141,7 @@ func (v *viewer) closeDevice() error {
 		return nil
 	}
 	v.cancelLoad()
+	v.loaders.Wait()
 	for _, p := range v.panes {
 		p.close()
 	}
@@ -157,6 +160,7 @@ func (v *viewer) closeDevice() error {
 }
 
 func (v *viewer) close() error {
+	v.window.Hide() // a load may take a while to end
 	v.watcher.close()
 	err := v.closeDevice()
 	v.mail.close()

@@ -233,3 +233,23 @@ func BenchmarkOrbit(bm *testing.B) {
 	bm.ReportMetric(float64(bm.N)/bm.Elapsed().Seconds(), "frames/s")
 	bm.ReportMetric(b.panes[0].times.CPU, "renderer-cpu-ms")
 }
+
+func TestAReloadKeepsLaterChangesAndEnterGoesHome(t *testing.T) {
+	b := startViewer(t, flatScene("#ff8000"), func(job *Job) {
+		job.Options.Camera.AzimuthAngle, job.Given = 30, func(flag string) bool { return flag == "camera-azimuth-angle" }
+	})
+	b.finish()
+	home := b.stage.Shots[0].View
+	b.steer(mgl32.Vec2{}, 1, 0)
+	b.reload()
+	b.reload() // and abandons the first
+	b.options.Config.Samples, b.playing = 3, true
+	if b.finish(); b.stage.Config.Samples != 3 || b.stage.Shots[0].View == home || b.playing {
+		t.Errorf("after the reload there are %d samples, playing is %v, and the view is %+v", b.stage.Config.Samples, b.playing, b.stage.Shots[0].View)
+	}
+	b.window.keys = []keystroke{{key: glfw.KeyEnter}, {key: glfw.KeyP}}
+	b.finish()
+	if want := "--camera-azimuth-angle=30 --resolution=64x48 --samples=3 -o"; b.stage.Shots[0].View != home || !strings.Contains(b.said.String(), want) {
+		t.Errorf("the view is %+v, and the command %s lacks %s", b.stage.Shots[0].View, &b.said, want)
+	}
+}

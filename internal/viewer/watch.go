@@ -90,11 +90,8 @@ func (w *watcher) watch(name string, paths []string, changed func()) {
 }
 
 // watchInputs watches what is shown, and what failed to be, so that mending a file brings it up.
-func (v *viewer) watchInputs(l *load) {
-	if l.files != nil {
-		v.files = slices.Concat(l.files, []string{l.options.Environment, l.options.Camera.File})
-	}
-	v.watcher.watch("inputs", slices.Concat(v.files, v.wanted), func() {
+func (v *viewer) watchInputs() {
+	v.watcher.watch("inputs", slices.Concat(v.files, v.wanted, []string{v.options.Environment, v.options.Camera.File}), func() {
 		v.mail.post(func() error { v.reload(); return nil })
 	})
 }

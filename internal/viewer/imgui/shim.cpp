@@ -31,7 +31,7 @@ static ImGuiStyle theme(void) {
 	colors[ImGuiCol_FrameBgHovered] = colors[ImGuiCol_ButtonHovered] = colors[ImGuiCol_HeaderHovered] = hovered;
 	colors[ImGuiCol_FrameBgActive] = colors[ImGuiCol_ButtonActive] = colors[ImGuiCol_HeaderActive] = hovered;
 	colors[ImGuiCol_CheckMark] = colors[ImGuiCol_PlotLines] = accent;
-	colors[ImGuiCol_SliderGrab] = colors[ImGuiCol_SliderGrabActive] = colors[ImGuiCol_PlotHistogram] = ImVec4(0.62f, 0.43f, 0.18f, 1);
+	colors[ImGuiCol_SliderGrab] = colors[ImGuiCol_SliderGrabActive] = colors[ImGuiCol_PlotHistogram] = ImVec4(0.47f, 0.33f, 0.15f, 1);
 	return style;
 }
 
