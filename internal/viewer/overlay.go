@@ -118,7 +118,9 @@ func (v *viewer) drawPanes(size mgl32.Vec2) error {
 			box := imgui.Box{At: mgl32.Vec2{x + side*margin*scale, margin * scale}, Pivot: mgl32.Vec2{float32(1 - i), 0}, Passive: true}
 			v.ui.Window("pane "+strconv.Itoa(i), box, func() {
 				v.ui.Text(p.modeName(), imgui.Accent, -1)
-				v.ui.Text(fmt.Sprintf("lighting %.3g ms\nframe %.3g ms\nat %d×%d", p.times.LightAssign+p.times.Shading, p.times.Frame, p.timedSize.X, p.timedSize.Y), imgui.White, -1)
+				// The panes share their shadow maps, so only the first would pay for them.
+				lighting, frame := p.times.LightAssign+p.times.Shading, p.times.Frame-p.times.Shadows
+				v.ui.Text(fmt.Sprintf("lighting %s ms\nframe %s ms\nat %d×%d", app.Rounded(lighting, 3), app.Rounded(frame, 3), p.timedSize.X, p.timedSize.Y), imgui.White, -1)
 			})
 		}
 	}

@@ -322,7 +322,7 @@ func (v *viewer) draw() error {
 			return err
 		}
 		if p.done {
-			v.recoveries = 0
+			v.recoveries, v.framesOwed = 0, settleFrames // the panel has readings that wait for this
 		}
 	}
 	return nil
