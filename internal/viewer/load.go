@@ -31,10 +31,11 @@ type load struct {
 	source  *app.Inputs
 
 	// These are the loop's.
-	before app.Options
-	doing  string
-	share  float32
-	shown  bool
+	before    app.Options
+	doing     string
+	share     float32
+	shown     bool
+	lastShown time.Time
 }
 
 // open loads inputs in the background. What is shown stays until they are ready.
@@ -96,8 +97,12 @@ func (v *viewer) runLoad(l *load, device *gpu.Device, size image.Point) error {
 		if time.Since(lastPost) > streamInterval {
 			lastPost = time.Now()
 			v.postFor(l, func() error {
-				l.share = max(l.share, share)
-				v.show(l)
+				// Drawing holds up the uploads, so it gets a quarter of the time at most, and no refining.
+				l.share, v.lastInput = max(l.share, share), time.Now()
+				if cost := time.Duration(v.panes[0].times.Frame * float64(time.Millisecond)); time.Since(l.lastShown) > 4*cost {
+					l.lastShown = time.Now()
+					v.show(l)
+				}
 				return nil
 			})
 		}

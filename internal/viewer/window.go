@@ -92,7 +92,7 @@ func (w *window) listen() {
 		if name := glfw.GetKeyName(key, scancode); len(name) == 1 && 'a' <= name[0] && name[0] <= 'z' {
 			key = glfw.KeyA + glfw.Key(name[0]-'a')
 		}
-		if w.disturbed = true; action == glfw.Press {
+		if w.disturbed = true; action == glfw.Press && key < glfw.KeyLeftShift { // the modifiers come last
 			w.keys = append(w.keys, keystroke{key, mods&glfw.ModControl != 0})
 		}
 	})
