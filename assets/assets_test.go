@@ -116,10 +116,7 @@ func TestErrorsArePathThenCause(t *testing.T) {
 	}
 }
 
-func TestEverySampleModelLoadsOrNamesItsExtension(t *testing.T) {
-	lacking := map[string]string{
-		"IridescenceSuzanne/glTF-Binary/IridescenceSuzanne.glb": "KHR_materials_iridescence",
-	}
+func TestEverySampleModelLoads(t *testing.T) {
 	triangles := map[string]int{
 		"Sponza/glTF/Sponza.gltf":                           262267,
 		"SimpleInstancing/glTF-Binary/SimpleInstancing.glb": 5 * 5 * 5 * 12,
@@ -133,12 +130,6 @@ func TestEverySampleModelLoadsOrNamesItsExtension(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			scene, err := assets.Load(filepath.Join(root, name))
-			if extension, ok := lacking[name]; ok {
-				if err == nil || !strings.Contains(err.Error(), extension) {
-					t.Errorf("error = %v, want %s", err, extension)
-				}
-				return
-			}
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -182,3 +182,34 @@ func TestLayeredSurfacesCastShadowsAndGlassDoesNot(t *testing.T) {
 		expectLinear(t, draw(t, upload(t, scene), config, view), 8, 8, grey(want))
 	}
 }
+
+// A film whose index is the root of the base's cancels the reflection of light four
+// times as long as its optical thickness, and leaves that of light twice as long.
+func TestAThinFilmIsAnAntiReflectionCoating(t *testing.T) {
+	const green = 550
+	ior := float32(math.Sqrt(scenes.DefaultIOR))
+	for waves, want := range map[float32]float64{0: 0.04, 0.25: 0, 0.5: 0.04} {
+		material := matte(0)
+		material.Roughness, material.Iridescence = 0, scenes.Iridescence{Factor: 1, IOR: ior, MaxThickness: waves * green / ior}
+		scene := sceneOf(sheet(material, mgl32.Vec3{}, 2))
+		scene.Environment = uniformSky(1)
+		if got := float64(draw(t, upload(t, scene), plainConfig(), plan(1, 1)).Pix[1]); math.Abs(got-encode(want)) > 3 {
+			t.Errorf("a film of %g waves reflects green as %g, want %.1f", waves, got, encode(want))
+		}
+	}
+}
+
+func TestAThinFilmMakesNoEnergyInAFurnace(t *testing.T) {
+	for _, metallic := range []float32{0, 1} {
+		material := matte(1)
+		material.Metallic, material.Roughness, material.Iridescence = metallic, 0.3, scenes.Iridescence{Factor: 1, IOR: 1.8, MaxThickness: 400}
+		scene := sceneOf(place(shapes.Sphere(32), material, mgl32.Vec3{}, 2))
+		scene.Environment = uniformSky(0.503)
+		picture := draw(t, upload(t, scene), plainConfig(), plan(1.4, 32))
+		for i := 0; i < len(picture.Pix); i += 4 {
+			if brightest := max(picture.Pix[i], picture.Pix[i+1], picture.Pix[i+2]); brightest < 187 || brightest > 189 {
+				t.Fatalf("pixel %d is %v in a furnace of 188", i/4, picture.Pix[i:][:3])
+			}
+		}
+	}
+}

@@ -45,6 +45,7 @@ type Material struct {
 	Specular     *Specular
 	Clearcoat    Clearcoat
 	Sheen        Sheen
+	Iridescence  Iridescence
 	Transmission Transmission
 	Volume       Volume
 	// SpecularGlossiness replaces Metallic, Roughness and their texture. BaseColor
@@ -78,6 +79,15 @@ type Sheen struct {
 	Roughness        float32
 	ColorTexture     *Texture // sRGB
 	RoughnessTexture *Texture // in alpha
+}
+
+// Iridescence is a thin film on the base, like soap or oil.
+type Iridescence struct {
+	Factor, IOR float32
+	// The thickness is in nanometres. Without a texture it is the greatest.
+	MinThickness, MaxThickness float32
+	Texture                    *Texture // in red
+	ThicknessTexture           *Texture // in green
 }
 
 // Transmission is the share of a dielectric's diffuse light that passes through instead.

@@ -36,23 +36,27 @@ const SheenColorMap = 10
 const SheenRoughnessMap = 11
 const TransmissionMap = 12
 const ThicknessMap = 13
-const MaterialMaps = 14
+const FilmMap = 14
+const FilmThicknessMap = 15
+const MaterialMaps = 16
 
 // Bits of MeshMaterial.flags and of the specialisation constant MeshFeatures.
 // Bit i, below MaterialMaps, says that map i is there.
-const MeshUnlit = 0x4000
-const MeshGlows = 0x8000
-const MeshSecondUVs = 0x10000
-const MeshCoat = 0x20000
-const MeshSheen = 0x40000
-const MeshGlass = 0x80000
-const MeshGlossiness = 0x100000 // it stands for roughness, times the alpha of SpecularColorMap
+const MeshUnlit = 0x10000
+const MeshGlows = 0x20000
+const MeshSecondUVs = 0x40000
+const MeshCoat = 0x80000
+const MeshSheen = 0x100000
+const MeshGlass = 0x200000
+const MeshGlossiness = 0x400000 // it stands for roughness, times the alpha of SpecularColorMap
+const MeshFilm = 0x800000
+
 // These come from the mesh, and are only in MeshFeatures.
-const MeshNormals = 0x200000
-const MeshTangents = 0x400000
-const MeshColors = 0x800000
-const MeshLines = 0x1000000
-const MeshPoints = 0x2000000
+const MeshNormals = 0x1000000
+const MeshTangents = 0x2000000
+const MeshColors = 0x4000000
+const MeshLines = 0x8000000
+const MeshPoints = 0x10000000
 
 // What a mesh pass does with alpha.
 const CoverageOpaque = 0
@@ -84,7 +88,7 @@ type MeshMaterial struct {
 	OcclusionStrength float32
 	EncodedColor      [3]float32 // baseColor in sRGB
 	Flags             uint32
-	MapRows           [28][4]float32 // two rows of each map's transform, with its UV set in the last element
+	MapRows           [32][4]float32 // two rows of each map's transform, with its UV set in the last element
 	Reflectance       [3]float32     // of the dielectric, head on
 	Specular          float32
 	SheenColor        [3]float32
@@ -95,6 +99,9 @@ type MeshMaterial struct {
 	CoatRoughness     float32
 	CoatNormalScale   float32
 	Transmission      float32
+	FilmThickness     [2]float32 // the least and greatest, in nanometres
+	Film              float32
+	FilmIOR           float32
 	Unused            [3]float32
 	InverseIOR        float32
 }

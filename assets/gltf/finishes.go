@@ -29,6 +29,11 @@ type finishesJSON struct {
 		SheenRoughnessFactor                     float32
 		SheenColorTexture, SheenRoughnessTexture *textureInfoJSON
 	} `json:"KHR_materials_sheen"`
+	Iridescence struct {
+		IridescenceFactor                                                        float32
+		IridescenceIOR, IridescenceThicknessMinimum, IridescenceThicknessMaximum *float32
+		IridescenceTexture, IridescenceThicknessTexture                          *textureInfoJSON
+	} `json:"KHR_materials_iridescence"`
 	Transmission struct {
 		TransmissionFactor  float32
 		TransmissionTexture *textureInfoJSON
@@ -83,6 +88,13 @@ func (f *finishesJSON) apply(m *scenes.Material) (slots []textureSlot) {
 	if s := f.Sheen; s.SheenColorFactor != (mgl32.Vec3{}) {
 		m.Sheen = scenes.Sheen{Color: s.SheenColorFactor, Roughness: share(s.SheenRoughnessFactor)}
 		slots = append(slots, textureSlot{s.SheenColorTexture, &m.Sheen.ColorTexture}, textureSlot{s.SheenRoughnessTexture, &m.Sheen.RoughnessTexture})
+	}
+	if i := f.Iridescence; i.IridescenceFactor > 0 {
+		m.Iridescence = scenes.Iridescence{
+			Factor: share(i.IridescenceFactor), IOR: orDefault(i.IridescenceIOR, 1.3),
+			MinThickness: orDefault(i.IridescenceThicknessMinimum, 100), MaxThickness: orDefault(i.IridescenceThicknessMaximum, 400),
+		}
+		slots = append(slots, textureSlot{i.IridescenceTexture, &m.Iridescence.Texture}, textureSlot{i.IridescenceThicknessTexture, &m.Iridescence.ThicknessTexture})
 	}
 	if t, v := f.Transmission, f.Volume; t.TransmissionFactor > 0 {
 		m.Transmission.Factor = share(t.TransmissionFactor)

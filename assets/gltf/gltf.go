@@ -40,6 +40,7 @@ var extensions = []string{
 	"KHR_materials_clearcoat",
 	"KHR_materials_emissive_strength",
 	"KHR_materials_ior",
+	"KHR_materials_iridescence",
 	"KHR_materials_pbrSpecularGlossiness",
 	"KHR_materials_sheen",
 	"KHR_materials_specular",

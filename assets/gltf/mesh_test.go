@@ -143,6 +143,6 @@ func TestWhatIsSkippedIsSaidOnce(t *testing.T) {
 		wantWarning(t, triangle().draw("%s", primitive).draw("%s", primitive).decode(t), want)
 	}
 	m := triangle().draw(`"attributes":{"POSITION":0}`)
-	m.more = `"extensionsUsed":["KHR_materials_iridescence","KHR_materials_unlit"],`
-	wantWarning(t, m.decode(t), "KHR_materials_iridescence")
+	m.more = `"extensionsUsed":["KHR_materials_anisotropy","KHR_materials_unlit"],`
+	wantWarning(t, m.decode(t), "KHR_materials_anisotropy")
 }

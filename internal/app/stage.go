@@ -67,6 +67,10 @@ func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
 		return nil, err
 	}
 	stage.noteApproximations()
+	// A model with a camera was likely lit on purpose. One without often only brings a key light.
+	if len(scene.Choices) > 0 && len(scene.Cameras) == 0 && len(stage.unlit.Lights) > 0 && scene.Environment == nil && o.Environment == "" {
+		s.Notes.Say("the model is lit only by its own lights: --env studio adds the usual surroundings")
+	}
 	if err := stage.Configure(&o); err != nil {
 		stage.Close()
 		return nil, err

@@ -31,6 +31,8 @@ var materialMaps = [spirv.MaterialMaps]struct {
 	spirv.SheenRoughnessMap:    {"sheenRoughnessMap", gpu.RGBA8},
 	spirv.TransmissionMap:      {"transmissionMap", gpu.RGBA8},
 	spirv.ThicknessMap:         {"thicknessMap", gpu.RGBA8},
+	spirv.FilmMap:              {"filmMap", gpu.RGBA8},
+	spirv.FilmThicknessMap:     {"filmThicknessMap", gpu.RGBA8},
 }
 
 // absentMap fills the binding of a map that is never read.

@@ -44,7 +44,7 @@ func (m *material) pack() spirv.MeshMaterial {
 		m.packLayers(&packed)
 		m.packGlass(&packed)
 	}
-	m.layered = !m.Unlit && (m.layered || m.flags&(spirv.MeshCoat|spirv.MeshSheen|spirv.MeshGlass) != 0)
+	m.layered = !m.Unlit && (m.layered || m.flags&(spirv.MeshCoat|spirv.MeshSheen|spirv.MeshFilm|spirv.MeshGlass) != 0)
 	for slot, texture := range m.textures {
 		if texture != nil {
 			m.flags |= 1<<slot | bitIf(texture.UVSet != 0, spirv.MeshSecondUVs)
@@ -92,6 +92,11 @@ func (m *material) packLayers(packed *spirv.MeshMaterial) {
 		m.flags |= spirv.MeshCoat
 		packed.Coat, packed.CoatRoughness, packed.CoatNormalScale = unit(coat.Factor), unit(coat.Roughness), coat.NormalScale
 		m.textures[spirv.CoatMap], m.textures[spirv.CoatRoughnessMap], m.textures[spirv.CoatNormalMap] = coat.Texture, coat.RoughnessTexture, coat.NormalTexture
+	}
+	if film := m.Iridescence; film.Factor > 0 {
+		m.flags |= spirv.MeshFilm
+		packed.Film, packed.FilmIOR, packed.FilmThickness = unit(film.Factor), max(film.IOR, 1), [2]float32{film.MinThickness, film.MaxThickness}
+		m.textures[spirv.FilmMap], m.textures[spirv.FilmThicknessMap] = film.Texture, film.ThicknessTexture
 	}
 	if sheen := m.Sheen; sheen.Color != (mgl32.Vec3{}) {
 		m.flags |= spirv.MeshSheen

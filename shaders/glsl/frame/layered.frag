@@ -4,6 +4,7 @@
 #define LAYERED
 #include "frame/forward.glsl"
 #include "frame/layers.glsl"
+#include "frame/film.glsl"
 
 uniform sampler2D specularMap;
 uniform sampler2D specularColorMap;
@@ -14,6 +15,8 @@ uniform sampler2D sheenColorMap;
 uniform sampler2D sheenRoughnessMap;
 uniform sampler2D transmissionMap;
 uniform sampler2D thicknessMap;
+uniform sampler2D filmMap;
+uniform sampler2D filmThicknessMap;
 uniform sampler2D behindGlass; // display colours, premultiplied, with mipmaps
 
 void evaluateBase(inout Surface surface) {
@@ -25,6 +28,15 @@ void evaluateBase(inout Surface surface) {
     layers.metallic = surface.metallic;
     layers.reflectance = min(material.reflectance * tint.rgb, 1.0);
     layers.specular = material.specular * readMap(specularMap, SpecularMap).a;
+}
+
+void evaluateFilm(vec3 baseColor, float facing) {
+    float weight = material.film * readMap(filmMap, FilmMap).r;
+    float thickness = mix(material.filmThickness.x, material.filmThickness.y, readMap(filmThicknessMap, FilmThicknessMap).g);
+    if (has(MeshFilm) && thickness > 0.0) {
+        layers.reflectance = mix(layers.reflectance, reflectanceUnderFilm(layers.reflectance, material.filmIOR, thickness, facing), weight);
+        layers.metal = mix(baseColor, reflectanceUnderFilm(baseColor, material.filmIOR, thickness, facing), weight) * layers.metallic;
+    }
 }
 
 void evaluateSheen() {
@@ -69,6 +81,7 @@ void main() {
     Surface surface = evaluateMaterial(shape, alpha);
     evaluateBase(surface);
     Site site = locateFragment(surface);
+    evaluateFilm(surface.baseColor, site.receiver.facing);
     evaluateSheen();
     evaluateCoat(shape, site.receiver.toEye);
     float thickness = evaluateGlass();

@@ -35,23 +35,26 @@ const uint SheenColorMap = 10;
 const uint SheenRoughnessMap = 11;
 const uint TransmissionMap = 12;
 const uint ThicknessMap = 13;
-const uint MaterialMaps = 14;
+const uint FilmMap = 14;
+const uint FilmThicknessMap = 15;
+const uint MaterialMaps = 16;
 
 // Bits of MeshMaterial.flags and of the specialisation constant MeshFeatures.
 // Bit i, below MaterialMaps, says that map i is there.
-const uint MeshUnlit = 0x4000;
-const uint MeshGlows = 0x8000;
-const uint MeshSecondUVs = 0x10000;
-const uint MeshCoat = 0x20000;
-const uint MeshSheen = 0x40000;
-const uint MeshGlass = 0x80000;
-const uint MeshGlossiness = 0x100000; // it stands for roughness, times the alpha of SpecularColorMap
+const uint MeshUnlit = 0x10000;
+const uint MeshGlows = 0x20000;
+const uint MeshSecondUVs = 0x40000;
+const uint MeshCoat = 0x80000;
+const uint MeshSheen = 0x100000;
+const uint MeshGlass = 0x200000;
+const uint MeshGlossiness = 0x400000; // it stands for roughness, times the alpha of SpecularColorMap
+const uint MeshFilm = 0x800000;
 // These come from the mesh, and are only in MeshFeatures.
-const uint MeshNormals = 0x200000;
-const uint MeshTangents = 0x400000;
-const uint MeshColors = 0x800000;
-const uint MeshLines = 0x1000000;
-const uint MeshPoints = 0x2000000;
+const uint MeshNormals = 0x1000000;
+const uint MeshTangents = 0x2000000;
+const uint MeshColors = 0x4000000;
+const uint MeshLines = 0x8000000;
+const uint MeshPoints = 0x10000000;
 
 // What a mesh pass does with alpha.
 const uint CoverageOpaque = 0;
@@ -83,7 +86,7 @@ struct MeshMaterial {
     float occlusionStrength;
     vec3 encodedColor; // baseColor in sRGB
     uint flags;
-    vec4 mapRows[28]; // two rows of each map's transform, with its UV set in the last element
+    vec4 mapRows[32]; // two rows of each map's transform, with its UV set in the last element
     vec3 reflectance; // of the dielectric, head on
     float specular;
     vec3 sheenColor;
@@ -94,6 +97,9 @@ struct MeshMaterial {
     float coatRoughness;
     float coatNormalScale;
     float transmission;
+    vec2 filmThickness; // the least and greatest, in nanometres
+    float film;
+    float filmIOR;
     vec3 unused;
     float inverseIOR;
 };
