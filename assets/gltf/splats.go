@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/assets/internal/gauss"
-	"driftview/assets/internal/srgb"
 	"driftview/assets/spz"
+	"driftview/internal/srgb"
 	"driftview/scenes"
 )
 

@@ -17,9 +17,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/assets/internal/plainmesh"
-	"driftview/assets/internal/srgb"
 	"driftview/assets/internal/text"
 	"driftview/internal/parallel"
+	"driftview/internal/srgb"
 	"driftview/scenes"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/assets/internal/plainmesh"
-	"driftview/assets/internal/srgb"
 	"driftview/internal/parallel"
+	"driftview/internal/srgb"
 	"driftview/scenes"
 )
 

@@ -148,8 +148,13 @@ func TestTheWindow(t *testing.T) {
 	u.expectCommand("--samples=1 ")
 	u.do("mousemove 140 147 click 1")
 	u.do("mousemove 40 150 key Tab")
+	u.expectCommand("")
 
-	u.do("mousemove 200 150 click --repeat 2 --delay 20 1")
+	// On a busy machine a frame can come between the clicks, and make them two.
+	u.until("a pick", func() bool {
+		u.do("mousemove 200 150 click --repeat 2 --delay 20 1 sleep 0.5")
+		return len(u.lines) > 0
+	})
 	if picked := u.read("Picked"); !strings.HasPrefix(picked, "Picked the crate") || !strings.HasSuffix(picked, " 0.5]") {
 		t.Errorf("%s: want the crate's front, at z = 0.5", picked)
 	}

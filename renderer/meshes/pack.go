@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/srgb"
 	"driftview/scenes"
 	"driftview/spirv"
 )
@@ -18,13 +19,6 @@ var plainSpecular = scenes.Specular{Factor: 1, Color: mgl32.Vec3{1, 1, 1}}
 
 func unit(x float32) float32 { return mgl32.Clamp(x, 0, 1) }
 
-func encodeSRGB(linear float32) float32 {
-	if linear <= 0.0031308 {
-		return 12.92 * linear
-	}
-	return float32(1.055*math.Pow(float64(linear), 1/2.4) - 0.055)
-}
-
 // pack returns the material as the shaders read it, and notes its flags and textures.
 func (m *material) pack() spirv.MeshMaterial {
 	packed := spirv.MeshMaterial{
@@ -32,7 +26,7 @@ func (m *material) pack() spirv.MeshMaterial {
 		Metallic: unit(m.Metallic), Roughness: unit(m.Roughness), NormalScale: m.NormalScale, OcclusionStrength: m.OcclusionStrength,
 	}
 	for channel := range packed.EncodedColor {
-		packed.EncodedColor[channel] = encodeSRGB(unit(m.BaseColor[channel]))
+		packed.EncodedColor[channel], _ = srgb.Encode(unit(m.BaseColor[channel]))
 	}
 	m.flags = bitIf(m.Unlit, spirv.MeshUnlit) | bitIf(m.Emissive != mgl32.Vec3{}, spirv.MeshGlows)
 	m.textures = [spirv.MaterialMaps]*scenes.Texture{

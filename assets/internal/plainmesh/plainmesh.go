@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"driftview/assets/internal/srgb"
+	"driftview/internal/srgb"
 	"driftview/scenes"
 )
 

@@ -3,10 +3,11 @@ package scenefile
 import (
 	"encoding/hex"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/internal/srgb"
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -36,14 +37,7 @@ func (t *table) color(key string, fallback mgl32.Vec3, within interval) (linear 
 		n.failf("%w", err)
 	}
 	for i, channel := range encoded {
-		linear[i] = float32(decodeSRGB(float64(channel) / 255))
+		linear[i] = srgb.Decode(float32(channel) / 255)
 	}
 	return linear
-}
-
-func decodeSRGB(encoded float64) float64 {
-	if encoded <= 0.04045 {
-		return encoded / 12.92
-	}
-	return math.Pow((encoded+0.055)/1.055, 2.4)
 }
