@@ -31,6 +31,8 @@ type Scene struct {
 	Up mgl32.Vec3
 	// Choices has an entry for each glTF file.
 	Choices []*Choices
+	// Sources lists the textures, buffers and profiles that were read for the file. [Scene.Add] leaves it alone.
+	Sources []string
 	// Warnings lists what was skipped or approximated, one line each.
 	Warnings []string
 }

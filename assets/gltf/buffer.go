@@ -98,7 +98,7 @@ func (d *decoder) readURI(uri string) ([]byte, error) {
 	}
 	data, err := mapped.Open(path)
 	if err == nil {
-		d.mappings = append(d.mappings, data)
+		d.mappings, d.scene.Sources = append(d.mappings, data), append(d.scene.Sources, path)
 	}
 	return data, err
 }

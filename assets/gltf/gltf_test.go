@@ -40,7 +40,11 @@ func TestEverySpellingReadsTheSame(t *testing.T) {
 		"unpadded base64":  strings.ReplaceAll(text, "=", ""),
 		"escaped data":     m.text("data:," + url.PathEscape(string(m.binary))),
 	} {
-		if got := decodeIn(t, dir, file); !reflect.DeepEqual(got, want) {
+		got := decodeIn(t, dir, file)
+		if (len(got.Sources) == 1) != (name == "external buffer") {
+			t.Errorf("%s has the sources %q", name, got.Sources)
+		}
+		if got.Sources = nil; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s reads differently", name)
 		}
 	}

@@ -104,6 +104,8 @@ func (s *images) decode(scene *scenes.Scene) {
 	for i, path := range paths {
 		if s.pixels[path] = decoded[i]; errs[i] != nil {
 			scene.Warnf("the texture %.200q is skipped: %v", path, errs[i])
+		} else {
+			scene.Sources = append(scene.Sources, path)
 		}
 	}
 }

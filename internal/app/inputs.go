@@ -21,7 +21,7 @@ import (
 // Inputs is the command's inputs as one upright scene.
 type Inputs struct {
 	Names []string
-	// Files adds to the names the assets of scene files.
+	// Files adds to the names the assets of scene files, and the sources of each.
 	Files []string
 	// FileFlags names the flags that scene files have settings for.
 	FileFlags []string
@@ -113,10 +113,11 @@ const (
 
 // read opens one input. within lists the scene files that lead to it.
 func (r *inputReader) read(name string, within []string) (*scenefile.File, error) {
-	r.mutex.Lock()
-	r.opened = append(r.opened, name)
-	r.mutex.Unlock()
+	r.note(name)
 	scene, err := loadAsset(name, r.selection)
+	if err == nil {
+		r.note(scene.Sources...)
+	}
 	switch {
 	case !errors.Is(err, errSceneFile):
 		return &scenefile.File{Scene: scene}, err
@@ -132,10 +133,20 @@ func (r *inputReader) read(name string, within []string) (*scenefile.File, error
 		}
 		return inner.Scene, nil
 	})
-	if err == nil && len(within) > 0 && len(file.Scene.Instances)+len(file.Scene.Splats)+len(file.Scene.Cameras) > maxNestedObjects {
+	if err != nil {
+		return nil, err
+	}
+	r.note(file.Scene.Sources...)
+	if len(within) > 0 && len(file.Scene.Instances)+len(file.Scene.Splats)+len(file.Scene.Cameras) > maxNestedObjects {
 		return nil, fmt.Errorf("%s: a scene file within another may place at most %d objects", name, maxNestedObjects)
 	}
-	return file, err
+	return file, nil
+}
+
+func (r *inputReader) note(paths ...string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.opened = append(r.opened, paths...)
 }
 
 func isSameFile(a, b string) bool {

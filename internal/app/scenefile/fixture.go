@@ -3,8 +3,10 @@ package scenefile
 import (
 	"cmp"
 	"image"
+	"maps"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -44,6 +46,8 @@ func installFixtures(scene *scenes.Scene, fixtures []*fixture) error {
 			return f.table.node.doc.fault
 		}
 	}
+	scene.Sources = slices.AppendSeq(slices.Collect(maps.Keys(luminaires)), maps.Keys(cookies))
+	slices.Sort(scene.Sources)
 	return nil
 }
 
