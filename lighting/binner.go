@@ -1,11 +1,10 @@
 package lighting
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/parallel"
+	"driftview/internal/scalar"
 	"driftview/scenes"
 	"driftview/spirv"
 )
@@ -60,7 +59,7 @@ func (p *proxy) set(word *spirv.LightWord, bit int, eye *mgl32.Vec3, margin floa
 		p.slack += margin * spirv.LightPositionMargin * (max(sphere[axis], -sphere[axis]) + max(eye[axis], -eye[axis]))
 	}
 	if sphere[3] > 0 {
-		p.reach = 1 / sqrt(sphere[3])
+		p.reach = 1 / scalar.Sqrt(sphere[3])
 	}
 	if coneScale > 0 {
 		p.cosine = -cone[3]/coneScale - margin*spirv.LightConeMargin
@@ -80,8 +79,7 @@ func (s *Set) Reaches(id int, eye *mgl32.Vec3, frustum *scenes.Frustum) bool {
 	return true
 }
 
-func sqrt(x float32) float32        { return float32(math.Sqrt(float64(x))) }
-func sineOf(cosine float32) float32 { return sqrt(max(0, 1-cosine*cosine)) }
+func sineOf(cosine float32) float32 { return scalar.Sqrt(max(0, 1-cosine*cosine)) }
 
 func (p *proxy) reachesPast(plane *mgl32.Vec4) bool {
 	distance := plane[0]*p.position[0] + plane[1]*p.position[1] + plane[2]*p.position[2] + plane[3] + p.slack

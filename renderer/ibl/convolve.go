@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"driftview/internal/parallel"
+	"driftview/internal/scalar"
 )
 
 const (
@@ -83,7 +84,7 @@ func (c *covering) choose(tiles, face, tileX, tileY int) {
 // add takes a patch, or its four quarters if it is too wide.
 func (c *covering) add(level, face, x, y int) {
 	p := c.sky[level].at(face, x, y)
-	width := sqrt(p.solidAngle)
+	width := scalar.Sqrt(p.solidAngle)
 	gap := c.center.distance(p.direction) - c.radius
 	if gap > math.Sqrt2+width/2 {
 		return // below every texel's horizon

@@ -1,11 +1,10 @@
 package ibl
 
 import (
-	"math"
-
 	"github.com/x448/float16"
 
 	"driftview/internal/parallel"
+	"driftview/internal/scalar"
 )
 
 // The faces of a cube, in Vulkan's order.
@@ -26,11 +25,9 @@ type vec struct{ x, y, z float32 }
 func (a vec) add(b vec) vec          { return vec{a.x + b.x, a.y + b.y, a.z + b.z} }
 func (a vec) mul(k float32) vec      { return vec{a.x * k, a.y * k, a.z * k} }
 func (a vec) dot(b vec) float32      { return a.x*b.x + a.y*b.y + a.z*b.z }
-func (a vec) length() float32        { return sqrt(a.dot(a)) }
+func (a vec) length() float32        { return scalar.Sqrt(a.dot(a)) }
 func (a vec) unit() vec              { return a.mul(1 / a.length()) }
 func (a vec) distance(b vec) float32 { return a.add(b.mul(-1)).length() }
-
-func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // cube is a cube map of radiance. Its faces' rows follow one another.
 type cube struct {

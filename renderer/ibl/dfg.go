@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"driftview/internal/parallel"
+	"driftview/internal/scalar"
 )
 
 // DFGSize is the width and height of the table that [DFG] returns.
@@ -43,13 +44,13 @@ type capSample struct{ cosine, sine, height, share float32 }
 // reflectance integrates over the visible normals, drawn from a spherical cap
 // (Dupuy and Benyoub, 2023), which leaves F·G2/G1 as the integrand.
 func reflectance(samples []capSample, nDotV, alpha float32) (scale, bias float32) {
-	view := vec{sqrt(1 - nDotV*nDotV), 0, nDotV}
+	view := vec{scalar.Sqrt(1 - nDotV*nDotV), 0, nDotV}
 	stretch := func(v vec) vec { return vec{alpha * v.x, alpha * v.y, v.z} }
-	smithRoot := func(cosine float32) float32 { return sqrt(alpha*alpha + (1-alpha*alpha)*cosine*cosine) }
+	smithRoot := func(cosine float32) float32 { return scalar.Sqrt(alpha*alpha + (1-alpha*alpha)*cosine*cosine) }
 	stretchedView, viewRoot := stretch(view).unit(), smithRoot(nDotV)
 	for _, sample := range samples {
 		z := sample.height*(1+stretchedView.z) - stretchedView.z
-		radius := sqrt(1 - z*z)
+		radius := scalar.Sqrt(1 - z*z)
 		normal := stretch(vec{radius * sample.cosine, radius * sample.sine, z}.add(stretchedView)).unit()
 		vDotH := view.dot(normal)
 		nDotL := 2*vDotH*normal.z - nDotV

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"driftview/internal/parallel"
+	"driftview/internal/scalar"
 	"driftview/scenes"
 )
 
@@ -105,8 +106,8 @@ func cubeOf(e equirect, size int) cube {
 			t := faceCoordinate(j, fine)
 			for i, sideU := range sideTurns {
 				s := faceCoordinate(i, fine)
-				sideV := 0.5 + 2*turns(t, sqrt(1+s*s))
-				poleU, poleV := turns(s, -t), 2*turns(sqrt(s*s+t*t), 1)
+				sideV := 0.5 + 2*turns(t, scalar.Sqrt(1+s*s))
+				poleU, poleV := turns(s, -t), 2*turns(scalar.Sqrt(s*s+t*t), 1)
 				add := func(face int, u, v float32) {
 					texel := &c.texels[texelIndex(size, face, i/subsamples, y)]
 					*texel = texel.add(e.at(u, v).mul(1.0 / (subsamples * subsamples)))

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/parallel"
+	"driftview/internal/scalar"
 	"driftview/scenes"
 )
 
@@ -39,7 +40,7 @@ func (b *softbox) over(behind float32, direction vec) float32 {
 	u, v = u/facing, v/facing
 	// Cloth is brightest in front of its lamp.
 	glow := b.radiance * (1 - 0.2*(u*u+v*v))
-	return mix(behind, glow, smoothstep(outer, inner, u)*smoothstep(outer, inner, v))
+	return scalar.Lerp(behind, glow, scalar.Smoothstep(outer, inner, u)*scalar.Smoothstep(outer, inner, v))
 }
 
 // Studio returns a neutral photo studio, lit for a camera on +Z that looks along
@@ -76,15 +77,7 @@ func Studio() *scenes.Environment {
 // room is the radiance of the walls and floor. The wall behind the camera is
 // the brightest, since flat metal that faces the camera shows nothing else.
 func room(direction vec) float32 {
-	wall := mix(0.42, 0.24, smoothstep(0, 1, direction.y)) * (1 + 0.3*direction.z)
-	floor := mix(0.13, 0.22, smoothstep(0, -0.9, direction.y)) * (1 + 0.25*direction.z)
-	return mix(floor, wall, smoothstep(-0.3, -0.02, direction.y))
-}
-
-func mix(a, b, t float32) float32 { return a + (b-a)*t }
-
-// smoothstep eases from 0 at x = from to 1 at x = to.
-func smoothstep(from, to, x float32) float32 {
-	t := mgl32.Clamp((x-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
+	wall := scalar.Lerp(0.42, 0.24, scalar.Smoothstep(0, 1, direction.y)) * (1 + 0.3*direction.z)
+	floor := scalar.Lerp(0.13, 0.22, scalar.Smoothstep(0, -0.9, direction.y)) * (1 + 0.25*direction.z)
+	return scalar.Lerp(floor, wall, scalar.Smoothstep(-0.3, -0.02, direction.y))
 }

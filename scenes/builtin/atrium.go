@@ -1,6 +1,9 @@
 package builtin
 
-import "driftview/scenes"
+import (
+	"driftview/internal/scalar"
+	"driftview/scenes"
+)
 
 // The court is centred on the origin, with the gateway at −Z.
 const (
@@ -60,6 +63,6 @@ func atrium() *scenes.Scene {
 
 // courtAmbience is the sky, above a warm band that stands in for light bounced off the arcades.
 func courtAmbience(direction vec) vec {
-	walls := mix(vec{0.012, 0.01, 0.014}, vec{0.05, 0.028, 0.02}, ramp(-0.3, 0.05, direction[1]))
-	return mix(walls, vec{0.025, 0.05, 0.14}, ramp(0.15, 0.45, direction[1]))
+	walls := mix(vec{0.012, 0.01, 0.014}, vec{0.05, 0.028, 0.02}, scalar.Smoothstep(-0.3, 0.05, direction[1]))
+	return mix(walls, vec{0.025, 0.05, 0.14}, scalar.Smoothstep(0.15, 0.45, direction[1]))
 }

@@ -1,6 +1,9 @@
 package builtin
 
-import "driftview/scenes/shapes"
+import (
+	"driftview/internal/scalar"
+	"driftview/scenes/shapes"
+)
 
 const (
 	poolWidth = 6.4
@@ -86,7 +89,7 @@ func (k *kit) pool() *set {
 	chance := newDice(5)
 	const floats = 84
 	for i := range floats {
-		z := lerp(poolFar+0.3, poolNear-0.3, cellCenter(i, floats))
+		z := scalar.Lerp(poolFar+0.3, poolNear-0.3, cellCenter(i, floats))
 		s.stamp(k.floats[i%len(k.floats)], at(chance.between(0.3-half, half-0.3), kerb/2+0.07, z))
 	}
 	return s

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/scalar"
 	"driftview/scenes"
 	"driftview/scenes/shapes"
 )
@@ -42,9 +43,9 @@ func streamAt(z float32) float32 { return 2.6 * sin(0.24*z+1.4) }
 
 // bankHeight is the smooth lie of the land, which is below zero in the stream.
 func bankHeight(x, z float32) float32 {
-	inland := mgl32.Abs(x-streamAt(z)) - 2.7 + 6*ramp(-13, -22, z)
+	inland := mgl32.Abs(x-streamAt(z)) - 2.7 + 6*scalar.Smoothstep(-13, -22, z)
 	crags := noise(x/gorgeWidth+0.5, z/gorgeLength+0.5, 9)
-	return 0.1*inland + ramp(0.5, 7, inland)*lerp(1.5, 6, crags)
+	return 0.1*inland + scalar.Smoothstep(0.5, 7, inland)*scalar.Lerp(1.5, 6, crags)
 }
 
 // prismJitter is how far a column's top may lie from the land's height.
@@ -52,8 +53,8 @@ const prismJitter = 0.22
 
 // basalt stands hexagonal columns on a honeycomb, wherever the land is above water.
 func (s *set) basalt() {
-	rowSpacing := prismSpacing * sqrt(3) / 2
-	radius := 0.95 * prismSpacing / sqrt(3)
+	rowSpacing := prismSpacing * scalar.Sqrt(3) / 2
+	radius := 0.95 * prismSpacing / scalar.Sqrt(3)
 	prism := shapes.Merge(lathe(6, outline{{radius, 0}, {radius, 1}, {0, 1}}))
 	prism.Normals = nil // flat faces
 	rock, chance := plain(vec{0.2, 0.2, 0.22}, 0.32), newDice(11)
@@ -71,7 +72,7 @@ func (s *set) swarm() {
 	chance := newDice(13)
 	for range fireflyCount {
 		z, stray := chance.between(-0.48, 0.45)*gorgeLength, chance.between(-1, 1)
-		x := streamAt(z) + 10*stray*lerp(0.55, 1, stray*stray)
+		x := streamAt(z) + 10*stray*scalar.Lerp(0.55, 1, stray*stray)
 		// Each circles a spot, on an ellipse that follows the slope of the ground.
 		over := func(dx, dz float32) vec { return vec{x + dx, max(bankHeight(x+dx, z+dz), 0), z + dz} }
 		angle, size := chance.between(0, 2*math.Pi), chance.between(0.3, 0.9)
@@ -82,10 +83,10 @@ func (s *set) swarm() {
 		center[1] = max(center[1], swing) + prismJitter + chance.between(0.02, 0.25)
 
 		warmth := mgl32.Abs(stray) + chance.between(-0.2, 0.2)
-		color := mix(mix(amber, vec{1, 0.7, 0.12}, ramp(0.2, 0.5, warmth)), turquoise, ramp(0.55, 0.65, warmth))
-		color = mix(color, azure, ramp(0.65, 0.95, warmth))
+		color := mix(mix(amber, vec{1, 0.7, 0.12}, scalar.Smoothstep(0.2, 0.5, warmth)), turquoise, scalar.Smoothstep(0.55, 0.65, warmth))
+		color = mix(color, azure, scalar.Smoothstep(0.65, 0.95, warmth))
 		glow := chance.Float32() // most are faint, so that the bright ones stand out
-		light := point(center.Add(u), color, 0.003*exp(5*glow*glow), lerp(0.7, 1.5, glow*glow))
+		light := point(center.Add(u), color, 0.003*exp(5*glow*glow), scalar.Lerp(0.7, 1.5, glow*glow))
 		light.Orbit = scenes.Orbit{U: u, V: v, Rate: chance.between(0.4, 1.1)}
 		if chance.IntN(2) == 0 {
 			light.Orbit.Rate *= -1

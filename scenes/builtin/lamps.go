@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/scalar"
 	"driftview/scenes"
 	"driftview/scenes/shapes"
 )
@@ -44,7 +45,7 @@ func lamp(body *scenes.Mesh, material *scenes.Material, width float32, light sce
 	s := &set{}
 	s.place(body, material, sized(vec{}, width))
 	s.light(light)
-	glow := vec{sqrt(light.Color[0]), sqrt(light.Color[1]), sqrt(light.Color[2])}
+	glow := vec{scalar.Sqrt(light.Color[0]), scalar.Sqrt(light.Color[1]), scalar.Sqrt(light.Color[2])}
 	s.dabs = []dab{{color: glow, size: halo, opacity: 0.3}}
 	return s
 }
@@ -96,7 +97,7 @@ func pierced() *scenes.Profile {
 		around := cos(12 * 2 * math.Pi * float32(h) / float32(profile.Horizontal))
 		for v := range profile.Vertical {
 			along := sin(16 * math.Pi * float32(v) / float32(profile.Vertical-1))
-			profile.Values = append(profile.Values, lerp(0.08, 1, ramp(-0.05, 0.35, around*along)))
+			profile.Values = append(profile.Values, scalar.Lerp(0.08, 1, scalar.Smoothstep(-0.05, 0.35, around*along)))
 		}
 	}
 	return profile

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/scalar"
 	"driftview/scenes"
 	"driftview/scenes/shapes"
 )
@@ -175,7 +176,7 @@ func onion(steps int) outline {
 	points := make(outline, steps+1)
 	for i := range steps {
 		t := float32(i) / float32(steps)
-		angle := lerp(-0.45, math.Pi/2, t)
+		angle := scalar.Lerp(-0.45, math.Pi/2, t)
 		points[i] = mgl32.Vec2{cos(angle), 0.435 + sin(angle) + 0.3*t*t*t*t*t*t}
 	}
 	points[steps] = mgl32.Vec2{0, 1.8}

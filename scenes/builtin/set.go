@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/scalar"
 	"driftview/scenes"
 )
 
@@ -83,26 +84,18 @@ func sized(position vec, size float32) mgl32.Mat4 {
 // turned is a rotation about the vertical, in whole turns.
 func turned(turns float32) mgl32.Mat4 { return mgl32.HomogRotate3DY(2 * math.Pi * turns) }
 
-func sin(x float32) float32        { return float32(math.Sin(float64(x))) }
-func cos(x float32) float32        { return float32(math.Cos(float64(x))) }
-func exp(x float32) float32        { return float32(math.Exp(float64(x))) }
-func sqrt(x float32) float32       { return float32(math.Sqrt(float64(x))) }
-func fract(x float32) float32      { return x - float32(math.Floor(float64(x))) }
-func lerp(a, b, t float32) float32 { return a + (b-a)*t }
-func mix(a, b vec, t float32) vec  { return a.Add(b.Sub(a).Mul(t)) }
-
-// ramp rises smoothly from 0 to 1 as x goes from one value to the other, in either direction.
-func ramp(from, to, x float32) float32 {
-	t := mgl32.Clamp((x-from)/(to-from), 0, 1)
-	return t * t * (3 - 2*t)
-}
+func sin(x float32) float32       { return float32(math.Sin(float64(x))) }
+func cos(x float32) float32       { return float32(math.Cos(float64(x))) }
+func exp(x float32) float32       { return float32(math.Exp(float64(x))) }
+func fract(x float32) float32     { return x - float32(math.Floor(float64(x))) }
+func mix(a, b vec, t float32) vec { return a.Add(b.Sub(a).Mul(t)) }
 
 // dice is seeded chance.
 type dice struct{ *rand.Rand }
 
 func newDice(seed uint64) dice { return dice{rand.New(rand.NewPCG(seed, 0))} }
 
-func (d dice) between(low, high float32) float32 { return lerp(low, high, d.Float32()) }
+func (d dice) between(low, high float32) float32 { return scalar.Lerp(low, high, d.Float32()) }
 
 // inBall is uniform within the unit sphere.
 func (d dice) inBall() vec {

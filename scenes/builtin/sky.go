@@ -3,6 +3,7 @@ package builtin
 import (
 	"math"
 
+	"driftview/internal/scalar"
 	"driftview/scenes"
 	"driftview/scenes/shapes"
 )
@@ -14,7 +15,7 @@ var afterglow = vec{-0.35, 0, -1}.Normalize()
 func dusk(direction vec) vec {
 	height := max(direction[1], 0)
 	sky := mix(vec{0.002, 0.004, 0.02}, vec{0.012, 0.05, 0.22}, exp(-4*height*height-height))
-	return sky.Add(vec{0.16, 0.07, 0.1}.Mul(exp(-6*height) * ramp(0.2, 1, direction.Dot(afterglow))))
+	return sky.Add(vec{0.16, 0.07, 0.1}.Mul(exp(-6*height) * scalar.Smoothstep(0.2, 1, direction.Dot(afterglow))))
 }
 
 // sky shows radiance on a sphere that faces inwards, and so lets the moon shine in.
@@ -43,7 +44,7 @@ func (s *set) stars(distance float32, count int) {
 		brightness := chance.Float32()
 		s.dabs = append(s.dabs, dab{
 			position: direction.Mul(distance), color: vec{0.85, 0.9, 1}, size: 0.0003 * distance,
-			opacity: lerp(0.1, 0.9, brightness*brightness*brightness) * ramp(0, 0.5, direction[1]),
+			opacity: scalar.Lerp(0.1, 0.9, brightness*brightness*brightness) * scalar.Smoothstep(0, 0.5, direction[1]),
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/parallel"
+	"driftview/internal/scalar"
 	"driftview/scenes"
 )
 
@@ -90,9 +91,9 @@ func speckle(x, y int) float32 {
 func noise(u, v float32, cells int) float32 {
 	u, v = u*float32(cells), v*float32(cells)
 	x, y := int(u), int(v)
-	s, t := ramp(0, 1, u-float32(x)), ramp(0, 1, v-float32(y))
-	row := func(y int) float32 { return lerp(speckle(x%cells, y%cells), speckle((x+1)%cells, y%cells), s) }
-	return lerp(row(y), row(y+1), t)
+	s, t := scalar.Smoothstep(0, 1, u-float32(x)), scalar.Smoothstep(0, 1, v-float32(y))
+	row := func(y int) float32 { return scalar.Lerp(speckle(x%cells, y%cells), speckle((x+1)%cells, y%cells), s) }
+	return scalar.Lerp(row(y), row(y+1), t)
 }
 
 // toJoint is the distance to the nearest whole number.
@@ -109,7 +110,7 @@ func star(u, v float32) float32 {
 func ashlar(u, v float32) grain {
 	course := int(8 * v)
 	along := 4*u + 0.5*float32(course%2)
-	face := ramp(0, 0.05, min(2*toJoint(along), toJoint(8*v)))
+	face := scalar.Smoothstep(0, 0.05, min(2*toJoint(along), toJoint(8*v)))
 	tone, pits := speckle(int(along)%4, course), noise(u, v, 64)
 	stone := mix(vec{0.74, 0.65, 0.55}, vec{0.84, 0.78, 0.69}, tone).Mul(0.94 + 0.08*pits)
 	return grain{stone.Mul(0.8 + 0.2*face), 0.85, 0.006*face + 0.003*pits + 0.006*noise(u, v, 16)}
@@ -121,26 +122,26 @@ func paving(u, v float32) grain {
 	stone := vec{0.34, 0.36, 0.4}.Mul(0.85 + 0.3*speckle(int(4*u+0.5)%4, int(4*v+0.5)%4))
 	if edge < 0 {
 		stone = vec{0.6, 0.57, 0.53}.Mul(0.85 + 0.25*speckle(int(4*u), int(4*v)+7))
-		stone = mix(stone, vec{0.46, 0.38, 0.33}, ramp(-0.22, -0.23, edge))
+		stone = mix(stone, vec{0.46, 0.38, 0.33}, scalar.Smoothstep(-0.22, -0.23, edge))
 	}
-	face, mottle := ramp(0, 0.014, mgl32.Abs(edge)), noise(u, v, 40)
-	dry := ramp(0.3, 0.8, 0.7*noise(u, v, 5)+0.3*mottle)
-	return grain{stone.Mul((0.5 + 0.5*face) * (0.9 + 0.15*mottle)), lerp(0.6, lerp(0.17, 0.3, dry), face), 0.0008*face + 0.0012*mottle}
+	face, mottle := scalar.Smoothstep(0, 0.014, mgl32.Abs(edge)), noise(u, v, 40)
+	dry := scalar.Smoothstep(0.3, 0.8, 0.7*noise(u, v, 5)+0.3*mottle)
+	return grain{stone.Mul((0.5 + 0.5*face) * (0.9 + 0.15*mottle)), scalar.Lerp(0.6, scalar.Lerp(0.17, 0.3, dry), face), 0.0008*face + 0.0012*mottle}
 }
 
 // faience is glazed tile: turquoise stars with gold hearts, on lapis.
 func faience(u, v float32) grain {
 	edge := star(u, v)
-	glaze := mix(vec{0.16, 0.3, 0.58}, vec{0.2, 0.62, 0.68}, ramp(0.01, -0.01, edge))
-	glaze = mix(glaze, vec{0.9, 0.7, 0.32}, ramp(-0.21, -0.23, edge))
-	strap := ramp(0.035, 0.02, mgl32.Abs(edge))
+	glaze := mix(vec{0.16, 0.3, 0.58}, vec{0.2, 0.62, 0.68}, scalar.Smoothstep(0.01, -0.01, edge))
+	glaze = mix(glaze, vec{0.9, 0.7, 0.32}, scalar.Smoothstep(-0.21, -0.23, edge))
+	strap := scalar.Smoothstep(0.035, 0.02, mgl32.Abs(edge))
 	return grain{mix(glaze, vec{0.88, 0.86, 0.78}, strap), 0.4, 0.003 * strap}
 }
 
 // fluting is one glazed rib of a dome.
 func fluting(u, _ float32) grain {
 	swell := sin(math.Pi * u)
-	return grain{mix(vec{0.12, 0.35, 0.55}, vec{0.3, 0.68, 0.72}, sqrt(swell)), 0.4, 0.006 * swell}
+	return grain{mix(vec{0.12, 0.35, 0.55}, vec{0.3, 0.68, 0.72}, scalar.Sqrt(swell)), 0.4, 0.006 * swell}
 }
 
 func ripples(u, v float32) grain {
@@ -150,11 +151,11 @@ func ripples(u, v float32) grain {
 // lattice is the light that comes through a screen of stars.
 func lattice(u, v float32) vec {
 	edge := mgl32.Abs(star(u, v))
-	return vec{1, 1, 1}.Mul(ramp(0.04, 0.07, edge))
+	return vec{1, 1, 1}.Mul(scalar.Smoothstep(0.04, 0.07, edge))
 }
 
 // paper is the glow of a ribbed lantern, from top to bottom.
 func paper(u, v float32) vec {
 	belly := sin(math.Pi * v)
-	return mix(vec{0.3, 0.15, 0.1}, vec{1, 1, 1}, belly*belly*belly).Mul(0.86 + 0.14*ramp(0, 0.3, toJoint(10*u)))
+	return mix(vec{0.3, 0.15, 0.1}, vec{1, 1, 1}, belly*belly*belly).Mul(0.86 + 0.14*scalar.Smoothstep(0, 0.3, toJoint(10*u)))
 }

@@ -3,6 +3,7 @@ package builtin
 import (
 	"math"
 
+	"driftview/internal/scalar"
 	"driftview/scenes"
 	"driftview/scenes/shapes"
 )
@@ -73,8 +74,8 @@ func (t *tree) blossom() []dab {
 		for range petalsPerSpray {
 			offset := t.chance.inBall()
 			color := mix(vec{0.26, 0.11, 0.22}, vec{0.7, 0.54, 0.74}, moon*(0.6+0.4*offset.Dot(toMoon)))
-			color = mix(color, vec{0.98, 0.52, 0.6}, ramp(0, 0.6, lamps*(0.7+0.3*offset.Dot(toLamps))))
-			color = mix(color, vec{1.05, 0.88, 0.84}, ramp(0.3, 1, lamps*(0.6+0.4*offset.Dot(toLamps))))
+			color = mix(color, vec{0.98, 0.52, 0.6}, scalar.Smoothstep(0, 0.6, lamps*(0.7+0.3*offset.Dot(toLamps))))
+			color = mix(color, vec{1.05, 0.88, 0.84}, scalar.Smoothstep(0.3, 1, lamps*(0.6+0.4*offset.Dot(toLamps))))
 			dabs = append(dabs, dab{
 				position: spray.Add(offset.Mul(0.15)), facing: t.chance.inBall(), color: color.Mul(t.chance.between(0.85, 1.1)),
 				size: t.chance.between(0.011, 0.02), opacity: 0.9,
