@@ -93,6 +93,9 @@ type RendererConfig struct { //nolint:revive // the name that the manual uses
 	ShadowSlots int
 
 	SplatRaster splats.Raster
+	SplatSort   splats.Sort
+	// SplatStyle is for the objects that do not override it.
+	SplatStyle scenes.SplatStyle
 	// SHDegree is the highest band of the splats' view-dependent colour that is drawn.
 	SHDegree int
 	// DraftSplats leaves out most splats that are smaller than a pixel, for a moving view on a slow device.
@@ -126,6 +129,7 @@ func DefaultConfig() RendererConfig {
 		TileCapacity: lighting.DefaultTileCapacity,
 		Shadows:      true, ShadowSlots: shadows.DefaultSlots,
 		SHDegree:             scenes.MaxSHDegree,
+		SplatStyle:           scenes.DefaultSplatStyle(),
 		Samples:              4,
 		EnvironmentIntensity: 1,
 		MaxLux:               1000,

@@ -48,6 +48,9 @@ type SplatCloud struct {
 	// FilterVariance is that filter's variance in px² where the file tells it, and
 	// otherwise zero, which stands for the usual 0.3.
 	FilterVariance float32
+	// Segments marks a cloud of line segments in place of Gaussians. Each reaches Scale[0]
+	// both ways from its Position along its local X, and has the radius Scale[1].
+	Segments bool
 	// Read fills chunk with the splats from index first on. It may be called
 	// for any range within Count, again and from many goroutines at once.
 	Read func(first int, chunk []Splat)
@@ -63,10 +66,12 @@ func CloudOf(splats []Splat, degree int) *SplatCloud {
 }
 
 // SplatObject places a cloud in the scene. View-dependent colour turns with it.
+// Objects with the same Cloud share its storage on the device.
 type SplatObject struct {
 	Name      string
 	Cloud     *SplatCloud
 	Transform mgl32.Mat4
+	Overrides SplatOverrides
 }
 
 // SamplePositions returns the placed centres of about limit visible splats,
