@@ -43,6 +43,16 @@ func (b Bounds) Union(other Bounds) Bounds {
 	return b
 }
 
+// Overlaps reports whether the boxes share a point.
+func (b Bounds) Overlaps(other Bounds) bool {
+	for axis := range 3 {
+		if b.Min[axis] > other.Max[axis] || other.Min[axis] > b.Max[axis] {
+			return false
+		}
+	}
+	return true
+}
+
 // Center is the middle of the box.
 func (b Bounds) Center() mgl32.Vec3 { return b.Min.Add(b.Max).Mul(0.5) }
 

@@ -7,8 +7,6 @@ import (
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
-
-	"driftview/internal/parallel"
 )
 
 // Hit is what a ray meets.
@@ -107,16 +105,4 @@ func (o SplatObject) crossings(index int, origin, direction mgl32.Vec3, limit fl
 		}
 	})
 	return hits
-}
-
-// Scan passes the whole cloud to visit, in chunks and on all cores.
-func (c *SplatCloud) Scan(visit func(first int, chunk []Splat)) {
-	parallel.Runs(c.Count, 1<<14, func(first, end int) {
-		var buffer [256]Splat
-		for ; first < end; first += len(buffer) {
-			chunk := buffer[:min(len(buffer), end-first)]
-			c.Read(first, chunk)
-			visit(first, chunk)
-		}
-	})
 }

@@ -70,6 +70,13 @@ func (s *Scene) Add(other *Scene) {
 	}
 }
 
+// Clone can be moved and added to without changing s. It shares the meshes, materials and clouds.
+func (s *Scene) Clone() *Scene {
+	clone := &Scene{Up: s.Up, Sources: slices.Clone(s.Sources)}
+	clone.Add(s)
+	return clone
+}
+
 // Transform moves everything but the environment by m. As in glTF, scale moves
 // lights and cameras but changes neither a range nor a view.
 func (s *Scene) Transform(m mgl32.Mat4) {

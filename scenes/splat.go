@@ -1,6 +1,12 @@
 package scenes
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/internal/parallel"
+)
 
 // SHC0 is the constant spherical harmonic: base colour is 0.5 + SHC0·SH[0].
 const SHC0 = 0.28209479177387814
@@ -65,6 +71,18 @@ func CloudOf(splats []Splat, degree int) *SplatCloud {
 	}
 }
 
+// Scan passes the whole cloud to visit, in chunks and on all cores.
+func (c *SplatCloud) Scan(visit func(first int, chunk []Splat)) {
+	parallel.Runs(c.Count, 1<<14, func(first, end int) {
+		var buffer [256]Splat
+		for ; first < end; first += len(buffer) {
+			chunk := buffer[:min(len(buffer), end-first)]
+			c.Read(first, chunk)
+			visit(first, chunk)
+		}
+	})
+}
+
 // SplatObject places a cloud in the scene. View-dependent colour turns with it.
 // Objects with the same Cloud share its storage on the device.
 type SplatObject struct {
@@ -87,4 +105,22 @@ func (o SplatObject) SamplePositions(limit int) []mgl32.Vec3 {
 		}
 	}
 	return positions
+}
+
+// Bounds encloses the placed centres of all valid splats. It reads the whole cloud.
+func (o SplatObject) Bounds() Bounds {
+	var mutex sync.Mutex
+	all := EmptyBounds()
+	o.Cloud.Scan(func(_ int, chunk []Splat) {
+		bounds := EmptyBounds()
+		for i := range chunk {
+			if chunk[i].Valid(o.Cloud.SHDegree) {
+				bounds = bounds.Include(o.Transform.Mul4x1(chunk[i].Position.Vec4(1)).Vec3())
+			}
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		all = all.Union(bounds)
+	})
+	return all
 }

@@ -1,5 +1,10 @@
 package scenes
 
+import (
+	"cmp"
+	"slices"
+)
+
 // SplatBlend is how a splat joins the others in its pixels. Below, c is its colour,
 // a its opacity times its Gaussian, C the sum so far and T the transmittance.
 type SplatBlend uint8
@@ -20,6 +25,9 @@ const (
 	// BlendOpaque shows the nearest splat whose a is at least a half.
 	BlendOpaque
 )
+
+// SplatBlendNames is indexed by the modes.
+var SplatBlendNames = []string{"normal", "volumetric", "luminous", "additive", "max", "opaque"}
 
 // Emits reports whether the mode gives light, which is tone-mapped.
 func (b SplatBlend) Emits() bool { return b != BlendNormal && b != BlendOpaque }
@@ -50,6 +58,15 @@ type SplatOverrides struct {
 	Relight                            *bool
 }
 
+// Or fills what o leaves open from fallback.
+func (o SplatOverrides) Or(fallback SplatOverrides) SplatOverrides {
+	return SplatOverrides{
+		Blend: cmp.Or(o.Blend, fallback.Blend), Relight: cmp.Or(o.Relight, fallback.Relight),
+		Opacity: cmp.Or(o.Opacity, fallback.Opacity), Absorption: cmp.Or(o.Absorption, fallback.Absorption),
+		CapturedLight: cmp.Or(o.CapturedLight, fallback.CapturedLight),
+	}
+}
+
 // Style is the object's own style, given the one that the config sets for all.
 func (o SplatObject) Style(style SplatStyle) SplatStyle {
 	override(&style.Blend, o.Overrides.Blend)
@@ -59,6 +76,16 @@ func (o SplatObject) Style(style SplatStyle) SplatStyle {
 	override(&style.Relight, o.Overrides.Relight)
 	style.Relight = style.Relight && !style.Blend.Emits()
 	return style
+}
+
+// AnySplats reports whether some object's own style passes the test.
+func (s *Scene) AnySplats(style SplatStyle, test func(SplatStyle) bool) bool {
+	return slices.ContainsFunc(s.Splats, func(object SplatObject) bool { return test(object.Style(style)) })
+}
+
+// TakesLight reports whether there is anything for lights to fall on: meshes or relit splats.
+func (s *Scene) TakesLight(style SplatStyle) bool {
+	return len(s.Instances) > 0 || s.AnySplats(style, func(own SplatStyle) bool { return own.Relight })
 }
 
 func override[T any](value, with *T) {

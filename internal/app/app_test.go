@@ -150,6 +150,7 @@ func TestSettingsReadBackAsTheyAreWritten(t *testing.T) {
 		"resolution": "3,4", "viewport": "1,2,3,4", "exposure": "0.1", "background": "#0a0B0c", "no_background": "true", "show": "depth",
 		"camera_index": "none", "camera_position": "1e-7,0.3,-12345.678", "shadows": "off", "up": "-z", "crop": "1,2,3,-1,-2,-3",
 		"light_frame": "1,2,3,0,0,1,0.25", "set_lights": "3.weight=0.5;0.color=1,0,0", "animation_time": "0.1", "env": "a b.hdr",
+		"splat_blend": "Max", "splat_opacity": "0.3", "splat_absorption": "0", "relight": "true", "captured_light": "0.1", "splat_sort": "off",
 	} {
 		if err := want.Set(key, value); err != nil {
 			t.Fatal(key, err)

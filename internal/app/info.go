@@ -3,7 +3,6 @@ package app
 import (
 	"fmt"
 	"io"
-	"sync"
 	"text/tabwriter"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -55,7 +54,7 @@ func (j InfoJob) Run(out io.Writer) error {
 	info := sceneInfo{Triangles: scene.TriangleCount(), Splats: scene.SplatCount(), Lights: len(scene.Lights), Cameras: len(scene.Cameras)}
 	bounds := scene.MeshBounds()
 	for _, object := range scene.Splats {
-		info.SHDegree, bounds = max(info.SHDegree, object.Cloud.SHDegree), bounds.Union(splatBounds(object))
+		info.SHDegree, bounds = max(info.SHDegree, object.Cloud.SHDegree), bounds.Union(object.Bounds())
 	}
 	if !bounds.Empty() {
 		info.Bounds = &boundsInfo{bounds.Min, bounds.Max}
@@ -74,24 +73,6 @@ func (j InfoJob) Run(out io.Writer) error {
 		return PrintJSON(out, info)
 	}
 	return info.print(out, len(info.Luminaires) == len(j.Inputs))
-}
-
-// splatBounds encloses the placed centres of all valid splats.
-func splatBounds(object scenes.SplatObject) scenes.Bounds {
-	var mutex sync.Mutex
-	all := scenes.EmptyBounds()
-	object.Cloud.Scan(func(_ int, chunk []scenes.Splat) {
-		bounds := scenes.EmptyBounds()
-		for i := range chunk {
-			if chunk[i].Valid(object.Cloud.SHDegree) {
-				bounds = bounds.Include(object.Transform.Mul4x1(chunk[i].Position.Vec4(1)).Vec3())
-			}
-		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		all = all.Union(bounds)
-	})
-	return all
 }
 
 func (info sceneInfo) print(out io.Writer, onlyLuminaires bool) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -97,6 +98,8 @@ type inputReader struct {
 	selection scenes.Selection
 	mutex     sync.Mutex
 	opened    []string
+	// assets reads each file once, so that its copies share their storage.
+	assets map[string]func() (*scenes.Scene, error)
 }
 
 func (r *inputReader) readAll(names []string) ([]*scenefile.File, error) {
@@ -114,7 +117,7 @@ const (
 // read opens one input. within lists the scene files that lead to it.
 func (r *inputReader) read(name string, within []string) (*scenefile.File, error) {
 	r.note(name)
-	scene, err := loadAsset(name, r.selection)
+	scene, err := r.loadOnce(name)
 	if err == nil {
 		r.note(scene.Sources...)
 	}
@@ -141,6 +144,40 @@ func (r *inputReader) read(name string, within []string) (*scenefile.File, error
 		return nil, fmt.Errorf("%s: a scene file within another may place at most %d objects", name, maxNestedObjects)
 	}
 	return file, nil
+}
+
+// loadOnce returns a scene that the caller may move.
+func (r *inputReader) loadOnce(name string) (*scenes.Scene, error) {
+	key := identity(name)
+	r.mutex.Lock()
+	if r.assets == nil {
+		r.assets = map[string]func() (*scenes.Scene, error){}
+	}
+	if r.assets[key] == nil {
+		r.assets[key] = sync.OnceValues(func() (*scenes.Scene, error) { return loadAsset(name, r.selection) })
+	}
+	load := r.assets[key]
+	r.mutex.Unlock()
+	scene, err := load()
+	if err != nil {
+		return nil, err
+	}
+	return scene.Clone(), nil
+}
+
+// identity is the same for all spellings of a path. A link to a file keeps its own,
+// since the files that it names are looked for beside the link.
+func identity(name string) string {
+	folder, base := filepath.Split(name)
+	folder, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
+	if err != nil {
+		return name
+	}
+	absolute, err := filepath.Abs(filepath.Join(folder, base))
+	if err != nil {
+		return name
+	}
+	return absolute
 }
 
 func (r *inputReader) note(paths ...string) {

@@ -77,7 +77,8 @@ func (o *Options) Flags() []FlagGroup {
 		title  string
 		define func(*pflag.FlagSet)
 	}{
-		{"Picture", o.pictureFlags}, {"Camera", o.Camera.flags}, {"Light", o.lightFlags}, {"Scene", o.sceneFlags}, {"Method", o.methodFlags},
+		{"Picture", o.pictureFlags}, {"Camera", o.Camera.flags}, {"Light", o.lightFlags}, {"Scene", o.sceneFlags},
+		{"Splats", o.splatFlags}, {"Method", o.methodFlags},
 	} {
 		flags := pflag.NewFlagSet(group.title, pflag.ContinueOnError)
 		flags.SortFlags = false
@@ -136,6 +137,15 @@ func (o *Options) sceneFlags(f *pflag.FlagSet) {
 	f.Var(text("NAME|INDEX").into(&o.Selection.Variant), "variant", "which of its material variants")
 	f.Var(text("NAME|INDEX|all").into(&o.Selection.Animation), "animation", "which of its animations (default: each that does not clash with an earlier one)")
 	f.Var(number("SECONDS", -1e9, 1e9).into(&o.Time), "animation-time", "the moment to draw")
+}
+
+func (o *Options) splatFlags(f *pflag.FlagSet) {
+	style := &o.Config.SplatStyle
+	f.Var(choice(&style.Blend, scenes.SplatBlendNames...), "splat-blend", "how splats, points and lines join the others in their pixels")
+	f.Var(number32("FACTOR", 0, 1e12).into(&style.Opacity), "splat-opacity", "multiply their opacity")
+	f.Var(number32("KAPPA", 0, 1e12).into(&style.Absorption), "splat-absorption", "how much volumetric splats dim what is behind them; 0 is a plain sum")
+	f.BoolVar(&style.Relight, "relight", style.Relight, "let the scene's lights and shadows fall on splats")
+	f.Var(number32("SHARE", 0, 1).into(&style.CapturedLight), "captured-light", "how much of their own colour relit splats show besides, from 0 to 1")
 	f.Var(box.optional(&o.Crop), "crop", "draw only the splats between these two corners")
 	f.Var(integer("N", 0, scenes.MaxSHDegree).into(&o.Config.SHDegree), "sh-degree", "highest band of the splats' view-dependent colour")
 }
@@ -148,6 +158,7 @@ func (o *Options) methodFlags(f *pflag.FlagSet) {
 	f.Var(choice(&c.Binner, "gpu", "cpu"), "binner", "where lights are sorted into cells")
 	f.Var(integer("N", 1, lighting.MaxTileCapacity).into(&c.TileCapacity), "tile-capacity", "lights that a tile lists in tiled mode")
 	f.Var(choice(&c.SplatRaster, "auto", "quads", "tiles"), "splat-raster", "how splats are blended")
+	f.Var(choice(&c.SplatSort, "gpu", "cpu", "off"), "splat-sort", "where the splats of the quads rasteriser are sorted; off keeps the file's order")
 	f.Var(text("NAME|INDEX").into(&o.Device), "device", "the GPU, from 'driftview devices' (default: the best)")
 	f.BoolVar(&o.Validate, "validate", o.Validate, "run Vulkan's validation, and fail on any message")
 }

@@ -34,9 +34,9 @@ func withSubject(source *scenes.Scene) *scenes.Scene {
 }
 
 // chooseEnvironment returns the environment that --env names, or the scene's own by default.
-func chooseEnvironment(scene *scenes.Scene, name string, lit bool) (*scenes.Environment, error) {
+func chooseEnvironment(scene *scenes.Scene, style scenes.SplatStyle, name string, lit bool) (*scenes.Environment, error) {
 	switch {
-	case name == "none" || len(scene.Instances) == 0 && (name == "" || name == "studio"):
+	case name == "none" || !scene.TakesLight(style) && (name == "" || name == "studio"):
 		return nil, nil
 	case name == "studio" || name == "" && scene.Environment == nil && !lit:
 		return studio(), nil

@@ -66,11 +66,7 @@ func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
 	if stage.Renderer, err = renderer.Begin(s.Device, scene); err != nil {
 		return nil, err
 	}
-	stage.noteApproximations()
-	// A model with a camera was likely lit on purpose. One without often only brings a key light.
-	if len(scene.Choices) > 0 && len(scene.Cameras) == 0 && len(stage.unlit.Lights) > 0 && scene.Environment == nil && o.Environment == "" {
-		s.Notes.Say("the model is lit only by its own lights: --env studio adds the usual surroundings")
-	}
+	stage.hint(&o)
 	if err := stage.Configure(&o); err != nil {
 		stage.Close()
 		return nil, err
@@ -120,7 +116,7 @@ func (s *Stage) light(o *Options) (err error) {
 	}
 	environment := s.Scene.Environment
 	if o.Environment == "" || o.Environment != s.environmentFile {
-		if environment, err = chooseEnvironment(&s.unlit, o.Environment, len(lights) > 0); err != nil {
+		if environment, err = chooseEnvironment(&s.unlit, o.Config.SplatStyle, o.Environment, len(lights) > 0); err != nil {
 			return err
 		}
 	}
@@ -151,12 +147,21 @@ func (s *Stage) Configure(o *Options) (err error) {
 	return err
 }
 
-func (s *Stage) noteApproximations() {
-	blended := func(i scenes.Instance) bool { return i.Material.AlphaMode == scenes.AlphaBlend }
+// hint says why the picture may not be what the options seem to ask for.
+func (s *Stage) hint(o *Options) {
+	scene, style := s.Scene, o.Config.SplatStyle
+	canRelight := scene.AnySplats(style, func(own scenes.SplatStyle) bool { return !own.Blend.Emits() })
 	switch {
-	case len(s.Scene.Instances)+s.Scene.SplatCount() == 0:
+	case len(scene.Instances)+scene.SplatCount() == 0:
 		s.notes.Say("the scene has no meshes and no splats, so the picture is empty")
-	case s.Scene.SplatCount() > 0 && slices.ContainsFunc(s.Scene.Instances, blended):
-		s.notes.Say("splats are drawn in front of see-through surfaces, even where they lie behind them")
+	case style.Relight && len(scene.Splats) > 0 && !canRelight:
+		s.notes.Say("--relight does nothing to splats that give light: it needs --splat-blend normal or opaque")
+	case !scene.TakesLight(style):
+		if canRelight && !style.Relight && (len(scene.Lights) > 0 || o.Environment != "" && o.Environment != "none") {
+			s.notes.Say("splats keep the light that they were captured in: --relight lets the scene's light fall on them")
+		}
+	// A model with a camera was likely lit on purpose. One without often only brings a key light.
+	case len(scene.Choices) > 0 && len(scene.Cameras) == 0 && len(s.unlit.Lights) > 0 && scene.Environment == nil && o.Environment == "":
+		s.notes.Say("the model is lit only by its own lights: --env studio adds the usual surroundings")
 	}
 }

@@ -109,7 +109,8 @@ func (v *viewer) apply(now, before *app.Options) error {
 		now.LightFrame = app.Optional[app.LightFrame]{Value: app.LightFrameOf(v.stage.Shots[0].View), Given: now.AddLights > 0}
 		now.LightEdits = now.LightEdits.Below(len(v.stage.Scene.Lights) - before.AddLights)
 	}
-	otherLights = otherLights || now.Environment != before.Environment
+	otherLights = otherLights || now.Environment != before.Environment ||
+		v.stage.Scene.TakesLight(now.Config.SplatStyle) != v.stage.Scene.TakesLight(before.Config.SplatStyle)
 	relit := otherLights || now.LightCutoff != before.LightCutoff || now.LightEdits != before.LightEdits
 	if relit {
 		for _, p := range v.panes {

@@ -106,6 +106,5 @@ func (p panel) statistics() {
 	}
 	if count := scene.SplatCount(); count > 0 {
 		p.row("splats", "%d", count)
-		p.row("splat order", "GPU sort, each frame")
 	}
 }

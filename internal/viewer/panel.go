@@ -39,15 +39,16 @@ func (v *viewer) buildPanel() {
 		if v.stage == nil {
 			return
 		}
-		hasMeshes := len(v.stage.Scene.Instances) > 0
+		takesLight := p.takesLight()
 		for _, section := range []struct {
 			title           string
 			applies, isOpen bool
 			build           func()
 		}{
 			{"Picture", true, true, p.picture},
-			{"Lighting", hasMeshes, true, p.lighting},
-			{"One light", hasMeshes && len(v.stage.Scene.Lights) > 0, false, p.oneLight},
+			{"Splats", len(v.stage.Scene.Splats) > 0, len(v.stage.Scene.Instances) == 0, p.splats},
+			{"Lighting", takesLight, true, p.lighting},
+			{"One light", takesLight && len(v.stage.Scene.Lights) > 0, false, p.oneLight},
 			{"Animation", v.stage.Renderer.Animated(), true, p.animation},
 			{"Method", true, false, p.method},
 			{"Speed and size", true, false, p.statistics},
@@ -59,6 +60,8 @@ func (v *viewer) buildPanel() {
 		p.buttons()
 	})
 }
+
+func (p panel) takesLight() bool { return p.stage.Scene.TakesLight(p.options.Config.SplatStyle) }
 
 // edit shows a widget for a flag. widget gets the flag's value, and returns another if it changed.
 func (p panel) edit(name string, widget func(value, kind string) (string, bool)) {
@@ -101,17 +104,21 @@ func (p panel) picture() {
 	if len(p.stage.Scene.Choices) == 1 {
 		p.alternatives()
 	}
-	if len(p.stage.Scene.Instances) > 0 {
+	if p.takesLight() {
 		p.combo("show", "show")
 		if config.Show == renderer.ShowIlluminance {
 			p.slider("top lux", "max-lux", p.stage.Config.MaxLux, imgui.Range{Low: 0.01, High: 1e6, Format: "%.2f", Logarithmic: true})
 		}
+	}
+	if p.takesLight() || p.stage.Scene.AnySplats(config.SplatStyle, func(own scenes.SplatStyle) bool { return own.Blend.Emits() }) {
 		p.slider("exposure", "exposure", p.stage.Config.Exposure, imgui.Range{Low: -20, High: 12, Format: "%.1f stops"})
 		if p.ui.SameLine(); p.ui.Button("meter") {
 			p.options.Exposure = app.Optional[float32]{Value: float32(math.NaN()), Given: true}
 			p.applied.Exposure = app.Optional[float32]{} // so that it counts as a change
 		}
 		p.combo("tone map", "tonemap")
+	}
+	if len(p.stage.Scene.Instances) > 0 {
 		p.count("samples", "samples", config.Samples, 1, 256)
 	}
 	p.edit("background", func(string, string) (string, bool) {
@@ -122,6 +129,26 @@ func (p panel) picture() {
 	})
 	p.ui.SameLine()
 	p.checkbox("transparent", "no-background")
+}
+
+// splats sets the style of the objects that have none of their own.
+func (p panel) splats() {
+	style, scene := p.options.Config.SplatStyle, p.stage.Scene
+	p.combo("blend", "splat-blend")
+	opacity := imgui.Range{High: 1, Format: "%.3f"}
+	if style.Blend.Emits() {
+		opacity = imgui.Range{High: 10000, Format: "%.3f", Logarithmic: true}
+	}
+	p.slider("opacity", "splat-opacity", style.Opacity, opacity)
+	if scene.AnySplats(style, func(own scenes.SplatStyle) bool { return own.Blend == scenes.BlendVolumetric }) {
+		p.slider("absorption", "splat-absorption", style.Absorption, imgui.Range{High: 1000, Format: "%.3f", Logarithmic: true})
+	}
+	if scene.AnySplats(style, func(own scenes.SplatStyle) bool { return !own.Blend.Emits() }) {
+		p.checkbox("relight", "relight")
+	}
+	if scene.AnySplats(style, func(own scenes.SplatStyle) bool { return own.Relight }) {
+		p.slider("captured light", "captured-light", style.CapturedLight, imgui.Range{High: 1, Format: "%.2f"})
+	}
 }
 
 func (p panel) lighting() {
@@ -204,6 +231,8 @@ func (p panel) method() {
 	if len(p.stage.Scene.Instances) > 0 {
 		p.combo("shading", "shading")
 		p.combo("visibility", "visibility")
+	}
+	if p.takesLight() {
 		p.combo("binner", "binner")
 		p.count("tile capacity", "tile-capacity", config.TileCapacity, 1, lighting.MaxTileCapacity)
 		p.count("shadow slots", "shadow-slots", config.ShadowSlots, 0, shadows.MaxSlots)
@@ -211,6 +240,7 @@ func (p panel) method() {
 	}
 	if len(p.stage.Scene.Splats) > 0 {
 		p.combo("splat rasteriser", "splat-raster")
+		p.combo("splat sort", "splat-sort")
 		p.count("SH degree", "sh-degree", config.SHDegree, 0, scenes.MaxSHDegree)
 	}
 	p.ui.Checkbox("vsync", &p.vsync)

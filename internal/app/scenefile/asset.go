@@ -20,6 +20,7 @@ type placement struct {
 	name      string
 	up        mgl32.Vec3 // zero for the asset's own
 	transform mgl32.Mat4
+	overrides scenes.SplatOverrides
 }
 
 func readAsset(t *table) placement {
@@ -34,6 +35,7 @@ func readAsset(t *table) placement {
 		name:      t.text("name"),
 		up:        t.direction("up", mgl32.Vec3{}),
 		transform: readTransform(t),
+		overrides: readSplatStyle(t),
 	}
 }
 
@@ -75,8 +77,8 @@ func placeAssets(scene *scenes.Scene, placements []placement, open func(string) 
 
 // place returns a moved copy of the asset that shares its meshes, materials and splats.
 func (p placement) place(asset *scenes.Scene) *scenes.Scene {
-	placed := &scenes.Scene{Up: cmp.Or(p.up, asset.Up)}
-	placed.Add(asset)
+	placed := asset.Clone()
+	placed.Up = cmp.Or(p.up, asset.Up)
 	placed.StandUpright()
 	placed.Transform(p.transform)
 	for i := range placed.Instances {
@@ -84,6 +86,7 @@ func (p placement) place(asset *scenes.Scene) *scenes.Scene {
 	}
 	for i := range placed.Splats {
 		placed.Splats[i].Name = cmp.Or(p.name, placed.Splats[i].Name)
+		placed.Splats[i].Overrides = placed.Splats[i].Overrides.Or(p.overrides)
 	}
 	return placed
 }

@@ -39,6 +39,8 @@ var faults = []struct{ text, want string }{
 
 	{`[[asset]]|path = "a"||[[asset]]|up = "z"`, `5: asset.path: missing`},
 	{`[[asset]]|path = "a"|[[asset]]|path = "absent1"|[[asset]]|path = "absent2"`, `5: asset.path: absent1: file does not exist`},
+	{`[[asset]]|path = "a"|splat_blend = "aditive"`, `4: asset.splat_blend: unknown splat_blend "aditive"; did you mean "additive"?`},
+	{`[[asset]]|path = "a"|captured_light = 2`, `4: asset.captured_light: expected a number from 0 to 1`},
 	{`[[asset]]|path = ""`, `3: asset.path: the path is empty`},
 	{`[[asset]]|path = "models\table.glb"`, `3: asset.path: a backslash in double quotes`},
 	{`[[asset]]|path = "a"|up = "w"`, `4: asset.up: expected an axis`},
