@@ -182,8 +182,12 @@ func residentBytes() (pages int) {
 
 func TestTenThousandFramesWithResizesAndReloadsTakeNoMoreMemory(t *testing.T) {
 	const rounds, framesInARound = 20, 500
+	// Three lights make the shadow atlas a block of its own. A smaller one moves between
+	// shared blocks as scenes overlap in a reload, and on a software driver the pages
+	// that it has left count as resident for as long as their block lasts.
+	lights := strings.Repeat("[[light]]\ntype = 'point'\nposition = [1, 2, 3]\nrange = 9\n", 3)
 	// The validation layer's own records grow, and the other tests cover what it checks.
-	b := startViewer(t, flatScene("#ff8000")+"[[light]]\ntype = 'point'\nposition = [1, 2, 3]\nrange = 9\n", func(job *Job) { job.Options.Validate = false })
+	b := startViewer(t, flatScene("#ff8000")+lights, func(job *Job) { job.Options.Validate = false })
 	var firstGPU, firstHost int
 	for round := range rounds {
 		b.reload()
