@@ -123,6 +123,11 @@ func (c *Canvas) Render(view scenes.View) (*image.NRGBA, error) {
 	if _, err := c.Draw(view, framegraph.Untimed); err != nil {
 		return nil, err
 	}
+	return c.Read()
+}
+
+// Read returns a copy of the picture on the device.
+func (c *Canvas) Read() (*image.NRGBA, error) {
 	if err := c.renderer.Device().ReadImage(c.readback, c.picture); err != nil {
 		return nil, err
 	}

@@ -26,9 +26,6 @@ import (
 // DefaultRuns is the fewest of which a median can overrule one odd run.
 const DefaultRuns = 3
 
-// standardOutput is the name that sends the CSV there.
-const standardOutput = "-"
-
 // Job is `driftview compare`.
 type Job struct {
 	app.Request
@@ -65,10 +62,10 @@ func (j Job) Run(out io.Writer) error {
 }
 
 func (j Job) checkOutputs(variants []variant) error {
-	if j.JSON && j.CSV == standardOutput {
+	if j.JSON && j.CSV == app.StandardOutput {
 		return app.Usagef("--json and --csv - cannot both have the standard output: give --csv a file")
 	}
-	if j.Report == standardOutput {
+	if j.Report == app.StandardOutput {
 		return app.Usagef("--report takes the name of a file")
 	}
 	if j.CSV != "" && filepath.Clean(j.CSV) == filepath.Clean(j.Report) {
@@ -87,7 +84,7 @@ func (j Job) checkOutputs(variants []variant) error {
 
 // checkOutput minds the suffix, so that a forgotten name does not overwrite the model that follows the flag.
 func checkOutput(path string, inputs []string, suffixes ...string) error {
-	if path == "" || path == standardOutput {
+	if path == "" || path == app.StandardOutput {
 		return nil
 	}
 	if suffix := strings.ToLower(filepath.Ext(path)); suffix != "" && !slices.Contains(suffixes, suffix) {
@@ -102,12 +99,12 @@ func (j Job) write(out io.Writer, r *result) error {
 	switch {
 	case j.JSON:
 		failures = append(failures, app.PrintJSON(out, r))
-	case j.CSV == standardOutput:
+	case j.CSV == app.StandardOutput:
 		failures = append(failures, r.writeCSV(out))
 	default:
 		failures = append(failures, r.writeText(out))
 	}
-	if j.CSV != "" && j.CSV != standardOutput {
+	if j.CSV != "" && j.CSV != app.StandardOutput {
 		failures = append(failures, app.WriteFile(j.CSV, r.writeCSV))
 	}
 	if j.Report != "" {

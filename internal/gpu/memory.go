@@ -4,6 +4,7 @@ package gpu
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -67,6 +68,9 @@ func (m *allocator) allocate(needs C.VkMemoryRequirements, where Memory) (alloca
 	for i := 0; ; i++ {
 		if i == len(m.blocks) {
 			fresh, err := m.newBlock(memoryType, max(size, blockSize[where]), where)
+			if errors.Is(err, ErrOutOfMemory) && size < blockSize[where] {
+				fresh, err = m.newBlock(memoryType, size, where) // the last of the memory may still hold this
+			}
 			if err != nil {
 				return allocation{}, err
 			}

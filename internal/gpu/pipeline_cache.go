@@ -8,13 +8,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 	"sync"
 	"unsafe"
 
-	"github.com/google/renameio/v2"
-
+	"driftview/internal/wholefile"
 	"driftview/spirv"
 )
 
@@ -23,6 +23,7 @@ const maxCacheSize = 64 << 20
 
 // pipelineCache compiles each pipeline once, and keeps the driver's work in a
 // file. That file only saves time, so failing to read or write it is no error.
+// It is replaced whole, so any number of processes can share it.
 type pipelineCache struct {
 	device *Device
 	handle C.VkPipelineCache
@@ -67,8 +68,11 @@ func (cache *pipelineCache) open(d *Device, folder string) error {
 // readChecked returns the file without its checksum, or nil if they disagree:
 // drivers may crash on damaged data.
 func readChecked(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxCacheSize {
+		return nil
+	}
 	file, err := os.ReadFile(path)
-	if err != nil || len(file) < 4 || len(file) > maxCacheSize || binary.LittleEndian.Uint32(file) != crc32.ChecksumIEEE(file[4:]) {
+	if err != nil || len(file) < 4 || binary.LittleEndian.Uint32(file) != crc32.ChecksumIEEE(file[4:]) {
 		return nil
 	}
 	return file[4:]
@@ -86,7 +90,10 @@ func (d *Device) SavePipelines() {
 		return
 	}
 	if data = data[:size]; !bytes.Equal(data, cache.loaded) && os.MkdirAll(filepath.Dir(cache.path), 0o755) == nil {
-		_ = renameio.WriteFile(cache.path, append(binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(data)), data...), 0o644)
+		_ = wholefile.Write(cache.path, func(w io.Writer) error {
+			_, err := w.Write(append(binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(data)), data...))
+			return err
+		})
 		cache.loaded = data
 	}
 }

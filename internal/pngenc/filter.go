@@ -24,17 +24,19 @@ const (
 
 // rowFilter turns rows of a picture into the bytes that are deflated.
 type rowFilter struct {
-	img               *image.NRGBA
+	img *image.NRGBA
+	// before is the pixels of the row above img.
+	before            []byte
 	channels, rowSize int
 	// above and row hold packed pixels, after wordSize zeros.
 	above, row []byte
 	out        []byte
 }
 
-func newRowFilter(img *image.NRGBA, channels int) *rowFilter {
+func newRowFilter(img *image.NRGBA, before []byte, channels int) *rowFilter {
 	rowSize := channels * img.Rect.Dx()
 	return &rowFilter{
-		img: img, channels: channels, rowSize: rowSize,
+		img: img, before: before, channels: channels, rowSize: rowSize,
 		above: make([]byte, rowSize+2*wordSize), row: make([]byte, rowSize+2*wordSize),
 	}
 }
@@ -43,12 +45,13 @@ func newRowFilter(img *image.NRGBA, channels int) *rowFilter {
 func (f *rowFilter) rows(top, bottom int) []byte {
 	size := (bottom - top) * (1 + f.rowSize)
 	f.out = slices.Grow(f.out[:0], size+wordSize)[:size+wordSize]
-	clear(f.row)
 	if top > 0 {
-		f.advance(top - 1)
+		f.advance(rowOf(f.img, top-1))
+	} else {
+		f.advance(f.before)
 	}
 	for y := top; y < bottom; y++ {
-		f.advance(y)
+		f.advance(rowOf(f.img, y))
 		out := f.out[(y-top)*(1+f.rowSize):]
 		out[0] = f.choose()
 		f.apply(out[0], out[1:])
@@ -56,10 +59,12 @@ func (f *rowFilter) rows(top, bottom int) []byte {
 	return f.out[:size]
 }
 
-// advance makes the current row the one above, and packs row y in its place.
-func (f *rowFilter) advance(y int) {
+func rowOf(img *image.NRGBA, y int) []byte { return img.Pix[y*img.Stride:][:4*img.Rect.Dx()] }
+
+// advance makes the current row the one above, and packs the pixels in its place.
+func (f *rowFilter) advance(pixels []byte) {
 	f.above, f.row = f.row, f.above
-	pixels, packed := f.img.Pix[y*f.img.Stride:][:4*f.img.Rect.Dx()], f.row[wordSize:]
+	packed := f.row[wordSize:]
 	for f.channels == 3 && len(pixels) >= 8 {
 		pair := binary.LittleEndian.Uint64(pixels)
 		binary.LittleEndian.PutUint64(packed, pair&0xffffff|pair>>32&0xffffff<<24)

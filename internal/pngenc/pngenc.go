@@ -3,7 +3,7 @@
 // The picture is cut into bands of rows. Each band is filtered and deflated by
 // itself, ends on a byte boundary and becomes one IDAT chunk, so the bands join
 // into a single zlib stream whose checksum is combined from theirs. The cuts
-// depend on the picture alone, and so do the bytes.
+// depend only on the picture and on the strips that it arrives in, and so do the bytes.
 //
 // The format is specified at https://www.w3.org/TR/png-3/.
 package pngenc
@@ -49,39 +49,72 @@ type band struct {
 
 // Encode writes img as an 8-bit sRGB PNG, without alpha if every pixel is opaque.
 func Encode(w io.Writer, img *image.NRGBA) error {
-	size := img.Rect.Size()
-	if img.Rect.Empty() {
-		return fmt.Errorf("a PNG cannot be %d×%d pixels", size.X, size.Y)
+	return NewWriter(w, img.Rect.Size(), img.Opaque()).Write(img)
+}
+
+// Writer is [Encode] for a picture that arrives in strips, of which it keeps only the last row.
+type Writer struct {
+	out      io.Writer
+	size     image.Point
+	channels int
+
+	rowsWritten int
+	lastRow     []byte
+	checksum    uint32
+}
+
+// NewWriter begins a picture. An opaque one is written without alpha.
+func NewWriter(w io.Writer, size image.Point, opaque bool) *Writer {
+	writer := &Writer{out: w, size: size, channels: 4, lastRow: make([]byte, 4*size.X), checksum: adler32.Checksum(nil)}
+	if opaque {
+		writer.channels = 3
 	}
-	channels, colorType := 4, byte(colorTypeRGBA)
-	if img.Opaque() {
-		channels, colorType = 3, colorTypeRGB
+	return writer
+}
+
+// Write adds the next rows, which must have the picture's width. Its last row ends the file.
+func (w *Writer) Write(strip *image.NRGBA) error {
+	size, rowsLeft := strip.Rect.Size(), w.size.Y-w.rowsWritten
+	if strip.Rect.Empty() || size.X != w.size.X || size.Y > rowsLeft {
+		return fmt.Errorf("%d×%d pixels cannot be the next rows of a PNG that lacks %d×%d", size.X, size.Y, w.size.X, rowsLeft)
 	}
-	bands, err := compressBands(img, channels)
+	bands, err := w.compressBands(strip)
 	if err != nil {
 		return err
 	}
-
-	header := binary.BigEndian.AppendUint32(nil, uint32(size.X))
-	header = binary.BigEndian.AppendUint32(header, uint32(size.Y))
-	header = append(header, 8, colorType, 0, 0, 0) // deflated, filtered, not interlaced
-	parts := [][]byte{[]byte(signature), chunk("IHDR", header), chunk("sRGB", []byte{perceptualIntent})}
-	checksum := adler32.Checksum(nil)
+	var parts [][]byte
+	if w.rowsWritten == 0 {
+		parts = append(parts, []byte(signature), chunk("IHDR", w.header()), chunk("sRGB", []byte{perceptualIntent}))
+	}
 	for _, b := range bands {
 		parts = append(parts, b.chunk)
-		checksum = joinAdler(checksum, b.checksum, b.size)
+		w.checksum = joinAdler(w.checksum, b.checksum, b.size)
 	}
-	parts = append(parts, chunk("IDAT", binary.BigEndian.AppendUint32(nil, checksum)), chunk("IEND", nil))
+	if size.Y == rowsLeft {
+		parts = append(parts, chunk("IDAT", binary.BigEndian.AppendUint32(nil, w.checksum)), chunk("IEND", nil))
+	}
+	w.rowsWritten += size.Y
+	copy(w.lastRow, rowOf(strip, size.Y-1))
 	for _, part := range parts {
-		if _, err := w.Write(part); err != nil {
+		if _, err := w.out.Write(part); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func compressBands(img *image.NRGBA, channels int) ([]band, error) {
-	height, bandHeight := img.Rect.Dy(), max(1, bandPixels/img.Rect.Dx())
+func (w *Writer) header() []byte {
+	colorType := byte(colorTypeRGBA)
+	if w.channels == 3 {
+		colorType = colorTypeRGB
+	}
+	header := binary.BigEndian.AppendUint32(nil, uint32(w.size.X))
+	header = binary.BigEndian.AppendUint32(header, uint32(w.size.Y))
+	return append(header, 8, colorType, 0, 0, 0) // deflated, filtered, not interlaced
+}
+
+func (w *Writer) compressBands(strip *image.NRGBA) ([]band, error) {
+	height, bandHeight := strip.Rect.Dy(), max(1, bandPixels/w.size.X)
 	bands := make([]band, (height+bandHeight-1)/bandHeight)
 	var taken atomic.Int64
 	var workers errgroup.Group
@@ -91,9 +124,10 @@ func compressBands(img *image.NRGBA, channels int) ([]band, error) {
 			if err != nil {
 				return err
 			}
-			c := compressor{filter: newRowFilter(img, channels), deflater: deflater}
+			c := compressor{filter: newRowFilter(strip, w.lastRow, w.channels), deflater: deflater}
 			for i := int(taken.Add(1)) - 1; i < len(bands) && err == nil; i = int(taken.Add(1)) - 1 {
-				bands[i], err = c.compress(i*bandHeight, min((i+1)*bandHeight, height))
+				top, bottom := i*bandHeight, min((i+1)*bandHeight, height)
+				bands[i], err = c.compress(top, bottom, w.rowsWritten+top == 0, w.rowsWritten+bottom == w.size.Y)
 			}
 			return err
 		})
@@ -108,11 +142,11 @@ type compressor struct {
 	deflated bytes.Buffer
 }
 
-// compress makes a band of the rows from top up to bottom.
-func (c *compressor) compress(top, bottom int) (band, error) {
+// compress makes a band of the rows from top up to bottom, which may be the picture's first or last.
+func (c *compressor) compress(top, bottom int, first, last bool) (band, error) {
 	c.deflated.Reset()
 	c.deflater.Reset(&c.deflated)
-	if top == 0 {
+	if first {
 		c.deflated.WriteString(zlibHeader)
 	}
 	filtered := c.filter.rows(top, bottom)
@@ -120,7 +154,7 @@ func (c *compressor) compress(top, bottom int) (band, error) {
 		return band{}, err
 	}
 	finish := c.deflater.Flush
-	if bottom == c.filter.img.Rect.Dy() {
+	if last {
 		finish = c.deflater.Close
 	}
 	if err := finish(); err != nil {

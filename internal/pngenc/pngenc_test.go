@@ -45,7 +45,12 @@ func encode(t rapid.TB, img *image.NRGBA) []byte {
 
 func checkRoundTrip(t rapid.TB, img *image.NRGBA) {
 	t.Helper()
-	decoded, err := png.Decode(bytes.NewReader(encode(t, img)))
+	checkDecodesTo(t, encode(t, img), img)
+}
+
+func checkDecodesTo(t rapid.TB, file []byte, img *image.NRGBA) {
+	t.Helper()
+	decoded, err := png.Decode(bytes.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,6 +70,30 @@ func TestAnyPictureDecodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		width, height := rapid.IntRange(1, 600).Draw(t, "width"), rapid.IntRange(1, 300).Draw(t, "height")
 		checkRoundTrip(t, picture(width, height, rapid.Bool().Draw(t, "opaque"), rapid.Uint64().Draw(t, "seed")))
+	})
+}
+
+func TestAPictureInAnyStripsDecodes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		size := image.Pt(rapid.IntRange(1, 3000).Draw(t, "width"), rapid.IntRange(1, 60).Draw(t, "height"))
+		img := picture(size.X, size.Y, rapid.Bool().Draw(t, "opaque"), rapid.Uint64().Draw(t, "seed"))
+		var file bytes.Buffer
+		writer := NewWriter(&file, size, img.Opaque())
+		for top := 0; top < size.Y; {
+			strip := image.NewNRGBA(image.Rect(0, top, size.X, rapid.IntRange(top+1, size.Y).Draw(t, "bottom")))
+			for y := range strip.Rect.Dy() {
+				copy(rowOf(strip, y), rowOf(img, top+y))
+			}
+			if err := writer.Write(strip); err != nil {
+				t.Fatal(err)
+			}
+			clear(strip.Pix) // the caller may reuse it
+			top = strip.Rect.Max.Y
+		}
+		if writer.Write(img) == nil {
+			t.Fatal("rows are accepted after the last")
+		}
+		checkDecodesTo(t, file.Bytes(), img)
 	})
 }
 
