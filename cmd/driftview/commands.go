@@ -37,18 +37,19 @@ func renderCommand() *cobra.Command {
   driftview render fox.glb --animation Run --frame-rate 30 -o 'run{n}.png'
   driftview render capture.ply --camera cameras.json --camera-index all -o 'view{n}.png'`,
 	}
+	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&job.Output, "output", "o", "", "the `FILE` to write, or - for stdout; {n} in it is the camera's index, or the frame's")
 	var sequence app.Sequence
 	sequence.Flags(cmd.Flags())
+	job.Shard.Flags(cmd.Flags())
+	cmd.Flags().BoolVar(&job.SkipExisting, "skip-existing", false, "leave the pictures that are there already, to resume a job")
+	job.Reference.Flags(cmd.Flags())
 	cmd.Flags().StringVar(&job.Graph, "graph", "", "also write the frame graph to this Graphviz `FILE`")
 	request := takeDrawingFlags(cmd, app.DefaultOptions())
-	cmd.RunE = func(_ *cobra.Command, inputs []string) error {
-		if job.Output == "" {
-			return app.Usagef("name the picture with -o OUT.png")
-		}
+	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
 		job.Request = request(inputs)
 		job.Options.Sequence = sequence
-		return job.Run()
+		return job.Run(cmd.OutOrStdout())
 	}
 	return cmd
 }

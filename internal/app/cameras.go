@@ -56,6 +56,9 @@ func planShots(o *Options, cameras []scenes.Camera, fromFile mgl32.Mat4, subject
 			}
 		}
 		shot.Size = o.Resolution.Or(shot.Size)
+		if max(shot.Size.X, shot.Size.Y) > maxPictureSide {
+			return nil, fmt.Errorf("camera %d is for %d×%d pixels, and the limit is %d a side: give --resolution", index, shot.Size.X, shot.Size.Y, maxPictureSide)
+		}
 		whole := image.Rectangle{Max: shot.Size}
 		if shot.Area = o.Viewport.Or(whole); !shot.Area.In(whole) {
 			return nil, Usagef("the viewport reaches to %d×%d, outside the image of %d×%d", shot.Area.Max.X, shot.Area.Max.Y, shot.Size.X, shot.Size.Y)

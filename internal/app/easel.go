@@ -8,6 +8,7 @@ import (
 
 	"driftview/renderer"
 	"driftview/renderer/shadows"
+	"driftview/scenes"
 )
 
 // Easel draws a stage's shots with one config. It keeps a canvas for as long as their size stays the same.
@@ -16,11 +17,14 @@ type Easel struct {
 	config renderer.RendererConfig
 	canvas *renderer.Canvas
 	size   image.Point
+	limit  canvasLimit
+	// ranShort says that a lack of memory has lowered the limit.
+	ranShort bool
 }
 
 // NewEasel returns an easel, which must be closed.
 func (s *Stage) NewEasel(config renderer.RendererConfig) *Easel {
-	return &Easel{stage: s, config: config}
+	return &Easel{stage: s, config: config, limit: limitOf(s.Renderer.Device().Adapter)}
 }
 
 // Close releases the canvas.
@@ -32,42 +36,62 @@ func (e *Easel) Close() {
 }
 
 // Canvas returns the canvas for a shot, which is good until the next call.
-func (e *Easel) Canvas(shot Shot) (_ *renderer.Canvas, err error) {
-	if e.canvas == nil || e.size != shot.Area.Size() {
+func (e *Easel) Canvas(shot Shot) (*renderer.Canvas, error) { return e.canvasOf(shot.Area.Size()) }
+
+func (e *Easel) canvasOf(size image.Point) (_ *renderer.Canvas, err error) {
+	if e.canvas == nil || e.size != size {
 		e.Close()
-		e.size = shot.Area.Size()
-		e.canvas, err = e.stage.Renderer.NewCanvas(e.config, e.size.X, e.size.Y)
+		e.size = size
+		e.canvas, err = e.stage.Renderer.NewCanvas(e.config, size.X, size.Y)
 	}
 	return e.canvas, err
 }
 
-// Paint returns the shot's finished image.
+// Paint returns the shot's finished image, drawn in one piece on its [Easel.Canvas].
 func (e *Easel) Paint(shot Shot) (*image.NRGBA, error) {
-	canvas, err := e.Canvas(shot)
+	picture, err := e.draw(shot.View, shot.View)
 	if err != nil {
 		return nil, err
 	}
-	picture, err := canvas.Render(shot.View)
+	if shot.Area.Size() != shot.Size {
+		whole := image.NewNRGBA(image.Rectangle{Max: shot.Size})
+		e.clear(whole)
+		picture.Rect = shot.Area
+		copyPixels(whole, picture, shot.Area)
+		picture = whole
+	}
+	return picture, drawLegend(picture, shot.Area, e.config, e.stage.notes)
+}
+
+// draw returns the pixels of a view, which is whole or a window of it.
+func (e *Easel) draw(view, whole scenes.View) (*image.NRGBA, error) {
+	canvas, err := e.canvasOf(image.Pt(view.Width, view.Height))
 	if err != nil {
 		return nil, err
+	}
+	for sample := range canvas.Samples() {
+		if _, err := canvas.DrawStep(renderer.Step{View: view, Whole: whole, Sample: sample}); err != nil {
+			return nil, err
+		}
 	}
 	if without := canvas.LightsWithoutShadow(); without > 0 {
 		e.stage.notes.SayOnce("shadow slots", fmt.Sprintf("lights in view without a shadow: %d (there is room for %d suns, and --shadow-slots is %d)",
 			without, shadows.MaxDirectional, e.config.ShadowSlots))
 	}
-	if err := drawLegend(picture, e.config, e.stage.notes); err != nil {
-		return nil, err
-	}
-	if shot.Area.Size() == shot.Size {
-		return picture, nil
-	}
-	whole := image.NewNRGBA(image.Rectangle{Max: shot.Size})
+	return canvas.Read()
+}
+
+// clear fills a picture with the background.
+func (e *Easel) clear(picture *image.NRGBA) {
+	var background color.RGBA
 	if c := e.config.Background; !e.config.Transparent {
-		draw.Draw(whole, whole.Rect, image.NewUniform(color.NRGBA{c[0], c[1], c[2], 255}), image.Point{}, draw.Src)
+		background = color.RGBA{c[0], c[1], c[2], 255}
 	}
-	// draw.Draw would pass through premultiplied colour, and lose bits where alpha is low.
-	for y := range shot.Area.Dy() {
-		copy(whole.Pix[whole.PixOffset(shot.Area.Min.X, shot.Area.Min.Y+y):], picture.Pix[y*picture.Stride:][:picture.Stride])
-	}
-	return whole, nil
+	// Both colours have the same bytes when premultiplied, and only that type is filled quickly.
+	draw.Draw((*image.RGBA)(picture), picture.Rect, image.NewUniform(background), image.Point{}, draw.Src)
+}
+
+// copyPixels copies an area as bytes, which keeps every bit where alpha is low.
+func copyPixels(to, from *image.NRGBA, area image.Rectangle) {
+	draw.Draw((*image.RGBA)(to), area, (*image.RGBA)(from), area.Min, draw.Src)
 }

@@ -32,16 +32,20 @@ func Rounded(x float64, digits int) string {
 // The legend's measures, in units of its text size.
 const legendWidth, legendHeight = 24, 5
 
-// drawLegend puts the scale of a false-colour view into the bottom left corner,
-// unless it would cover much of the picture.
-func drawLegend(picture *image.NRGBA, config renderer.RendererConfig, notes *Notes) error {
-	stops, size := config.HeatScale(), picture.Rect.Size()
+// drawLegend puts the scale of a false-colour view into the bottom left corner of the
+// area that the view fills, unless it would cover much of that. The picture may be a strip.
+func drawLegend(picture *image.NRGBA, area image.Rectangle, config renderer.RendererConfig, notes *Notes) error {
+	stops, size := config.HeatScale(), area.Size()
 	unit := max(min(size.X/80, size.Y/45), 10)
 	if stops == nil {
 		return nil
 	}
 	if size.X < (legendWidth+2)*unit || size.Y < 3*legendHeight*unit {
 		notes.Say("no room for the legend: %s, from %g in dark blue to %g in white", LegendTitle(config.Show), stops[0].Value, stops[len(stops)-1].Value)
+		return nil
+	}
+	panel := image.Rect(unit, size.Y-(legendHeight+1)*unit, (legendWidth+1)*unit, size.Y-unit).Add(area.Min)
+	if !panel.Overlaps(picture.Rect) {
 		return nil
 	}
 	typeface, err := opentype.Parse(goregular.TTF)
@@ -52,7 +56,6 @@ func drawLegend(picture *image.NRGBA, config renderer.RendererConfig, notes *Not
 	if err != nil {
 		return err
 	}
-	panel := image.Rect(unit, size.Y-(legendHeight+1)*unit, (legendWidth+1)*unit, size.Y-unit)
 	draw.Draw(picture, panel, image.NewUniform(color.Gray{Y: 40}), image.Point{}, draw.Src)
 	pen := font.Drawer{Dst: picture, Src: image.White, Face: face}
 	writeCentered := func(text string, x, baseline int) {

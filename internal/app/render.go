@@ -1,119 +1,123 @@
 package app
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"image"
 	"io"
 	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
-
-	"driftview/internal/pngenc"
 )
 
-// indexMark in an output name stands for the picture's number.
-const indexMark = "{n}"
-
-// picturesInFlight is how many pictures may be encoding while the next is drawn.
-const picturesInFlight = 4
+// picturesInFlight is how many pictures may be encoding while the next is drawn,
+// and pixelsInFlight is the most that they may hold together.
+const picturesInFlight, pixelsInFlight = 4, maxCanvasPixels
 
 // RenderJob is `driftview render`.
 type RenderJob struct {
 	Request
+	// Output may be empty if there is a reference.
 	Output string
 	// Graph, unless empty, is where the frame graph goes, in the DOT language.
-	Graph string
+	Graph        string
+	Reference    Reference
+	Shard        Shard
+	SkipExisting bool
 }
 
-// Run draws every shot into its PNG file.
-func (j RenderJob) Run() error {
-	if suffix := filepath.Ext(j.Output); suffix != "" && !strings.EqualFold(suffix, ".png") {
-		return Usagef("%s: the picture is a PNG, so its name should end in .png", j.Output)
+// Run draws the shots into their PNG files, and prints how they stand to their references.
+//
+// The stage is set up for the whole sequence before any shot is left out, so the
+// exposure and the added lights are the same in every shard.
+func (j RenderJob) Run(out io.Writer) error {
+	if err := j.checkFlags(); err != nil {
+		return err
 	}
-	if j.Graph != "" && (filepath.Clean(j.Graph) == filepath.Clean(j.Output) || isSameFile(j.Graph, j.Output)) {
-		return Usagef("%s cannot be both the picture and the graph", j.Graph)
+	if !strings.Contains(j.Output, indexMark) && j.skips(j.Output) {
+		j.Notes.Say("nothing to draw: %s exists", j.Output)
+		return nil
+	}
+	if j.Output == StandardOutput || j.Graph == StandardOutput {
+		out = j.Notes.Out
 	}
 	return j.withStage(func(session *Session, stage *Stage) error {
-		if err := j.checkOutputs(session, stage.Shots); err != nil {
+		shots, err := j.chooseShots(session, stage.Shots)
+		if err != nil {
 			return err
 		}
-		return j.paintAll(stage)
+		if len(shots) == 0 {
+			j.Notes.Say("nothing to draw: every picture exists, or belongs to another shard")
+			return nil
+		}
+		easel := stage.NewEasel(stage.Config)
+		defer easel.Close()
+		verdicts, err := j.paintAll(easel, shots)
+		if err == nil && j.Graph != "" {
+			err = WriteFile(j.Graph, func(w io.Writer) error {
+				_, err := io.WriteString(w, easel.canvas.Graphviz())
+				return err
+			})
+		}
+		if err != nil || j.Reference.File == "" {
+			return err
+		}
+		return reportVerdicts(out, verdicts)
 	})
 }
 
-func (j RenderJob) pathOf(shot Shot) string {
-	return strings.ReplaceAll(j.Output, indexMark, strconv.Itoa(shot.Index))
-}
-
-func (j RenderJob) checkOutputs(session *Session, shots []Shot) error {
-	if len(shots) > 1 && !strings.Contains(j.Output, indexMark) {
-		return Usagef("%d pictures need %s in the output's name, as in view%s.png", len(shots), indexMark, indexMark)
-	}
-	read := append([]string{session.Options.Environment, session.Options.Camera.File}, session.Files...)
-	for _, shot := range shots {
-		if err := CheckOutput(j.pathOf(shot), read); err != nil {
-			return err
-		}
-	}
-	if j.Graph == "" {
-		return nil
-	}
-	return CheckOutput(j.Graph, read)
-}
-
-// withStage runs work on the inputs as the options set them up.
-func (r Request) withStage(work func(*Session, *Stage) error) (err error) {
-	session, err := r.Open()
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, session.Close()) }()
-	stage, err := session.Stage(session.Options)
-	if err != nil {
-		return err
-	}
-	defer stage.Close()
-	return work(session, stage)
-}
-
-func (j RenderJob) paintAll(stage *Stage) error {
-	easel := stage.NewEasel(stage.Config)
-	defer easel.Close()
-	progress := NewProgress(len(stage.Shots), j.Notes.Out)
+func (j RenderJob) paintAll(easel *Easel, shots []Shot) ([]verdict, error) {
+	progress := NewProgress(len(shots), j.Notes.Out)
 	defer progress.Close()
-
 	writers, failed := errgroup.WithContext(context.Background())
-	writers.SetLimit(picturesInFlight)
-	for _, shot := range stage.Shots {
+	writers.SetLimit(j.writersFor(shots))
+	verdicts := make([]verdict, len(shots))
+	for i, shot := range shots {
 		if failed.Err() != nil {
 			break
 		}
 		if j.Options.Sequence.FrameRate > 0 {
-			stage.Renderer.SetTime(shot.Time)
+			easel.stage.Renderer.SetTime(shot.Time)
 		}
-		picture, err := easel.Paint(shot)
+		picture, err := easel.paintAnySize(shot)
 		if err != nil {
-			_ = writers.Wait() // the pictures so far are still finished, and this error comes first
-			return err
+			return nil, cmp.Or(err, writers.Wait()) // the pictures so far are still finished
 		}
-		writers.Go(func() error {
-			defer progress.Add(1) //nolint:errcheck // a progress bar must not fail the job
-			return WriteFile(j.pathOf(shot), func(w io.Writer) error { return pngenc.Encode(w, picture) })
+		delivered := make(chan struct{})
+		writers.Go(func() (err error) {
+			defer close(delivered)
+			verdicts[i], err = j.deliver(shot, picture)
+			_ = progress.Add(1) // a progress bar must not fail the job
+			return err
 		})
+		if picture.needsEasel {
+			<-delivered
+		}
 	}
-	if err := writers.Wait(); err != nil || j.Graph == "" {
-		return err
+	return verdicts, writers.Wait()
+}
+
+func (j RenderJob) writersFor(shots []Shot) int {
+	if j.Output == StandardOutput {
+		return 1 // the pictures must keep their order
 	}
-	return WriteFile(j.Graph, func(w io.Writer) error {
-		_, err := fmt.Fprint(w, easel.canvas.Graphviz())
-		return err
-	})
+	return min(max(pixelsInFlight/(shots[0].Size.X*shots[0].Size.Y), 1), picturesInFlight)
+}
+
+// deliver writes a picture and checks it, as far as the job asks for either.
+func (j RenderJob) deliver(shot Shot, picture painting) (verdict, error) {
+	output := numbered(j.Output, shot)
+	if j.Reference.File == "" {
+		return verdict{}, picture.save(output, func(*image.NRGBA) {})
+	}
+	exam := j.Reference.examine(numbered(j.Reference.File, shot), picture.size)
+	if err := picture.save(output, exam.add); err != nil {
+		return verdict{}, err
+	}
+	return exam.conclude(differencePath(output))
 }
 
 // NewProgress shows a bar only to a person who waits for several steps.

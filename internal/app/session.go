@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
@@ -42,6 +43,21 @@ func (r Request) Open() (*Session, error) {
 		return nil, result.err
 	}
 	return &Session{Inputs: inputs, Options: r.Options, Device: result.device, Notes: r.Notes}, nil
+}
+
+// withStage runs work on the inputs as the options set them up.
+func (r Request) withStage(work func(*Session, *Stage) error) (err error) {
+	session, err := r.Open()
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, session.Close()) }()
+	stage, err := session.Stage(session.Options)
+	if err != nil {
+		return err
+	}
+	defer stage.Close()
+	return work(session, stage)
 }
 
 // DeviceOptions is how to open the device.

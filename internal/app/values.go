@@ -158,7 +158,7 @@ func list[T any](text, separators string, count int, item syntax[T]) (items []T,
 	return items, nil
 }
 
-// maxPictureSide is above what any device draws; the device's own limit is checked later.
+// maxPictureSide bounds a picture. What is beyond the device's own limit is drawn in tiles.
 const maxPictureSide = 32768
 
 var (
