@@ -13,6 +13,7 @@ import (
 	"driftview/renderer/shadows"
 	"driftview/scenes"
 	"driftview/spirv"
+	"driftview/splats"
 )
 
 // Canvas draws a renderer's scene with one config at one size.
@@ -26,11 +27,13 @@ type Canvas struct {
 	picture, sampleSum, placeholder *gpu.Image
 	readback                        gpu.Buffer
 
-	// frameScope owns what is made again when the splats need larger buffers.
+	// frameScope owns what is made again when the splats or veils need larger buffers.
 	frameScope *gpu.Scope
 	frame      *framegraph.Frame
 	lists      *lighting.Lists
 	atlas      *shadows.Atlas
+	splats     *splats.Frame
+	veils      veilRoom
 
 	// The passes read these when they are recorded.
 	view   scenes.View
@@ -57,6 +60,11 @@ func (r *Renderer) NewCanvas(config RendererConfig, width, height int) (*Canvas,
 	device := r.Device()
 	if min(width, height) < 1 || max(width, height) > device.MaxImageSize {
 		return nil, fmt.Errorf("a picture of %d×%d is beyond %s, which draws up to %d pixels a side", width, height, device.Name, device.MaxImageSize)
+	}
+	if r.shades(config) {
+		if err := r.needLights(); err != nil {
+			return nil, err
+		}
 	}
 	config = r.settled(config)
 	c := &Canvas{
@@ -88,6 +96,9 @@ func (c *Canvas) createImages() (err error) {
 	c.picture = blank("picture", gpu.RGBA8, true)
 	c.sampleSum = blank("sample sum", gpu.RGBA32F, c.config.Samples > 1)
 	c.placeholder = blank("placeholder", gpu.RGBA8, false)
+	if err == nil && c.hasVeils() {
+		err = c.veils.allocate(c.scope, c.width*c.height)
+	}
 	if err != nil {
 		return err
 	}
@@ -115,8 +126,12 @@ func (c *Canvas) Close() {
 	c.scope.Release()
 }
 
-// drawsSplats is false in the debug views, which tell of meshes alone.
-func (c *Canvas) drawsSplats() bool { return c.renderer.splats != nil && c.config.Show == ShowPicture }
+// drawsSplats is false in the debug views and for the meter, unless splats have a part in what they tell.
+func (c *Canvas) drawsSplats() bool {
+	features := c.renderer.splatFeatures(c.config)
+	meters := c.config.Show == showLogLuminance && !c.config.sumsIlluminance
+	return c.renderer.splats != nil && c.config.Show == ShowPicture || features.Relit() || meters && features.Emits()
+}
 
 // Render draws a view of the canvas's size and returns the picture.
 func (c *Canvas) Render(view scenes.View) (*image.NRGBA, error) {
@@ -155,9 +170,11 @@ type Step struct {
 	// Sample counts from 0, which starts a new picture, to below [Canvas.Samples].
 	Sample int
 	// ShadowBudget, unless zero, is how many lights may have their maps drawn. The
-	// picture is exact only once [Canvas.ShadowsPending] is false.
+	// picture is exact only once [Canvas.Pending] is false.
 	ShadowBudget int
-	Timing       framegraph.Timing
+	// Moving lets the CPU sort of splats lag behind the view, with the same consequence.
+	Moving bool
+	Timing framegraph.Timing
 }
 
 // DrawStep adds one sample to the picture on the device, which is then the mean
@@ -182,12 +199,18 @@ func (c *Canvas) step(step Step) error {
 		}); err != nil {
 			return err
 		}
-		if !c.drawsSplats() || !c.renderer.splats.Grow() {
+		if veilsGrow, splatsGrow := c.veils.grow(), c.splats != nil && c.renderer.splats.Grow(); !veilsGrow && !splatsGrow {
 			return c.addSpans()
 		}
-		// Splats are not jittered, so only a picture's first sample can lack room.
 		if err := c.buildFrame(); err != nil {
 			return err
+		}
+		// The incomplete sample has spoiled the sum of those before it.
+		earlier := step
+		for earlier.Sample = range step.Sample {
+			if err := c.step(earlier); err != nil {
+				return err
+			}
 		}
 	}
 }
@@ -197,20 +220,24 @@ func (c *Canvas) prepare(step *Step) error {
 	if err := r.pose(); err != nil {
 		return err
 	}
-	c.view = r.clipped(view)
+	bounds := r.shadedBounds(c.config)
+	c.view = clipped(view, bounds)
 	c.camera = gpuview.Camera(c.view)
 	c.camera.Jitter, c.sample = c.jitters[step.Sample], spirv.ResolveStep{Index: uint32(step.Sample), Count: uint32(len(c.jitters))}
-	if c.drawsSplats() {
-		r.splats.SetView(view)
+	if c.splats != nil {
+		if err := c.splats.SetView(view, c.look.Exposure, step.Moving); err != nil {
+			return err
+		}
 	}
-	if r.meshes == nil {
+	if c.lists == nil {
 		return nil
 	}
+	whole, casters := clipped(step.Whole, bounds), r.casters(c.config)
 	if c.config.Show == ShowDepth {
-		c.look.DepthRange[0], c.look.DepthRange[1] = r.clipped(step.Whole).SeenDepths(r.meshes.Receivers())
+		c.look.DepthRange[0], c.look.DepthRange[1] = whole.SeenDepths(casters.Receivers())
 	}
 	if c.atlas != nil {
-		if err := c.atlas.SetView(r.clipped(step.Whole), step.ShadowBudget); err != nil {
+		if err := c.atlas.SetView(whole, casters, step.ShadowBudget); err != nil {
 			return err
 		}
 	}
@@ -235,8 +262,10 @@ func (c *Canvas) Samples() int { return len(c.jitters) }
 // Picture is the image on the device: 8-bit sRGB with straight alpha, in the Sampled layout.
 func (c *Canvas) Picture() *gpu.Image { return c.picture }
 
-// ShadowsPending reports whether the last step's budget left shadow maps to draw.
-func (c *Canvas) ShadowsPending() bool { return c.atlas != nil && c.atlas.Pending() }
+// Pending reports whether the last step left shadow maps to draw, or splats to sort.
+func (c *Canvas) Pending() bool {
+	return c.atlas != nil && c.atlas.Pending() || c.splats != nil && c.splats.Pending()
+}
 
 // Adjust switches to another config if the frame can stay as it is, as for a
 // change of exposure, and reports whether it could.

@@ -27,9 +27,6 @@ func (b *frameBuilder) visibility() Visibility {
 
 func (b *frameBuilder) addSolidMeshes() (err error) {
 	g, set := b.graph, b.renderer.meshes
-	if err := b.addLights(); err != nil {
-		return err
-	}
 	if err := b.prepareForwardShading(); err != nil {
 		return err
 	}
@@ -50,7 +47,7 @@ func (b *frameBuilder) addSolidMeshes() (err error) {
 		}
 		g.Stage(StageShading)
 		for _, layer := range plain {
-			b.addForwardPass(layer.String()+" shading", layer, meshes.ForShading, b.color)
+			b.addForwardPass(layer)
 		}
 	} else {
 		gbuffer := g.Image("G-buffer", gpu.RGBA32Uint, b.width, b.height)
@@ -62,7 +59,7 @@ func (b *frameBuilder) addSolidMeshes() (err error) {
 			}, layer, meshes.ForGBuffer, gbuffer, b.depth)
 		}
 		g.Stage(StageShading)
-		b.addDeferredShading(gbuffer)
+		b.addDeferredShading(gbuffer, b.depth, b.color)
 		b.cleared[b.color] = true
 	}
 	b.addLayerWithExtensions(meshes.Layered)
@@ -108,29 +105,11 @@ func (b *frameBuilder) addCulling() error {
 	return nil
 }
 
-func (b *frameBuilder) addSeeThroughMeshes() {
-	g, set := b.graph, b.renderer.meshes
-	g.Stage(StageShading)
-	if set.Transmits() && b.config.Show == ShowPicture {
-		behind := b.color
-		if set.Has(meshes.Blended) {
-			behind = g.Duplicate("picture without glass", b.color, 1)
-			b.cleared[behind] = true
-			b.addForwardPass("blended meshes behind glass", meshes.Blended, meshes.ForBehindGlass, behind)
-		}
-		b.behindGlass = g.Duplicate("behind glass", behind, gpu.FullMipChain(b.width, b.height)).Through(gpu.Trilinear)
-	}
-	b.addLayerWithExtensions(meshes.Glass)
-	if set.Has(meshes.Blended) {
-		b.addForwardPass("blended meshes", meshes.Blended, meshes.ForShading, b.color)
-	}
-}
-
 // addLayerWithExtensions shades the nearest surface of a layer, over what is there.
 func (b *frameBuilder) addLayerWithExtensions(layer meshes.Layer) {
 	if b.renderer.meshes.Has(layer) {
 		b.addDepthPass(layer.String()+" depth", layer)
-		b.addForwardPass(layer.String()+" shading", layer, meshes.ForShading, b.color)
+		b.addForwardPass(layer)
 	}
 }
 
@@ -138,19 +117,22 @@ func (b *frameBuilder) addDepthPass(name string, layer meshes.Layer) {
 	b.addMeshPass(framegraph.Raster{Name: name, State: gpu.RasterState{Depth: gpu.TestAndWriteDepth}}, layer, meshes.ForDepth, b.depth)
 }
 
-func (b *frameBuilder) addForwardPass(name string, layer meshes.Layer, purpose meshes.Purpose, target framegraph.Image) {
-	pass := framegraph.Raster{
-		Name: name, Shaders: []string{"frame/forward.frag"}, Constants: []uint32{0: b.features, 2: uint32(b.config.Show)},
-		Bind: b.shadeBindings, Push: gpu.BytesOf(&b.allLights), State: gpu.RasterState{Depth: gpu.MatchDepth},
-	}
+func (b *frameBuilder) addForwardPass(layer meshes.Layer) {
+	pass := b.forwardPass(layer.String()+" shading", layer, "")
+	pass.State.Depth = gpu.MatchDepth
+	b.addMeshPass(pass, layer, meshes.ForShading, b.color, b.depth)
+}
+
+// forwardPass shades a layer with the fragment shader that its materials need, whose name ends in suffix.
+func (b *frameBuilder) forwardPass(name string, layer meshes.Layer, suffix string) framegraph.Raster {
+	shader, bind := "frame/plain", b.shadeBindings
 	if b.renderer.meshes.HasExtensions(layer) {
-		pass.Shaders = []string{"frame/layered.frag"}
-		pass.Bind = pass.Bind.With(framegraph.Bindings{"sheenTable": b.sheenTable, "behindGlass": b.behindGlass})
+		shader, bind = "frame/layered", bind.With(framegraph.Bindings{"sheenTable": b.sheenTable, "behindGlass": b.behindGlass})
 	}
-	if layer == meshes.Blended {
-		pass.State.Depth, pass.State.Blend = gpu.TestDepth, gpu.Over
+	return framegraph.Raster{
+		Name: name, Shaders: []string{shader + suffix + ".frag"}, Constants: []uint32{0: b.features, 2: uint32(b.config.Show)},
+		Bind: bind, Push: gpu.BytesOf(&b.allLights),
 	}
-	b.addMeshPass(pass, layer, purpose, target, b.depth)
 }
 
 func (b *frameBuilder) addMeshPass(pass framegraph.Raster, layer meshes.Layer, purpose meshes.Purpose, targets ...framegraph.Image) {

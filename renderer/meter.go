@@ -10,11 +10,14 @@ import (
 	"driftview/internal/gpu"
 	"driftview/lighting"
 	"driftview/scenes"
+	"driftview/splats"
 )
 
 const (
 	// meterSize is the longer side of the small picture that is metered.
 	meterSize = 160
+	// glowMeterSize is that for splats that emit. Each covers a pixel at least, so their sum grows as a picture shrinks.
+	glowMeterSize = 2048
 	// middleGrey is where the mean of the lit surfaces is put.
 	middleGrey = 0.18
 	// highlightShare of the surfaces may exceed maxHighlight, and count as no
@@ -23,7 +26,7 @@ const (
 	maxHighlight   = 1.5
 )
 
-// Meter returns the exposure, in stops, that shows a view's meshes well. It is
+// Meter returns the exposure, in stops, that shows a view's lit surfaces and glowing splats well. It is
 // the same whatever the config's lighting mode, shading, samples and exposure.
 func (r *Renderer) Meter(config RendererConfig, view scenes.View) (float32, error) {
 	levels, highlight, err := r.measure(config, view)
@@ -61,7 +64,11 @@ func (r *Renderer) LuxAt(config RendererConfig, view scenes.View, pixel image.Po
 // measure returns the levels of a small picture of the view, and the one above
 // which they are highlights.
 func (r *Renderer) measure(config RendererConfig, view scenes.View) (levels []float64, highlight float64, err error) {
-	step := gpu.DivCeil(max(view.Width, view.Height), meterSize)
+	size := meterSize
+	if r.splatFeatures(config).Emits() {
+		size = glowMeterSize
+	}
+	step := gpu.DivCeil(max(view.Width, view.Height), size)
 	levels, err = r.levels(config, view.Resampled(gpu.DivCeil(view.Width, step), gpu.DivCeil(view.Height, step)), view)
 	if len(levels) == 0 {
 		return nil, 0, err
@@ -72,10 +79,13 @@ func (r *Renderer) measure(config RendererConfig, view scenes.View) (levels []fl
 
 // levels returns the luminance of the lit pixels of view, which stands in for whole.
 func (r *Renderer) levels(config RendererConfig, view, whole scenes.View) (levels []float64, err error) {
-	if r.meshes == nil {
+	if !r.shades(config) && (config.sumsIlluminance || !r.splatFeatures(config).Emits()) {
 		return nil, nil
 	}
-	config.Show, config.Samples = showLogLuminance, 1
+	config.Show, config.Samples, config.Exposure = showLogLuminance, 1, 0
+	if config.SplatRaster, config.SplatSort = splats.Auto, splats.SortOnGPU; r.splatFeatures(config).Emits() {
+		config.SplatRaster = splats.Quads // whose sums have no limit
+	}
 	config.LightingMode, config.Binner, config.Shading = lighting.Clustered, lighting.OnGPU, ComputeShading
 	canvas, err := r.NewCanvas(config, view.Width, view.Height)
 	if err != nil {
@@ -85,9 +95,10 @@ func (r *Renderer) levels(config RendererConfig, view, whole scenes.View) (level
 	if err := canvas.step(Step{View: view, Whole: whole}); err != nil {
 		return nil, err
 	}
-	for _, texel := range gpu.Cast[[4]float16.Float16](canvas.readback.Bytes())[:view.Width*view.Height] {
-		if weight := texel[1].Float32(); weight > 0 {
-			levels = append(levels, math.Exp2(float64(texel[0].Float32()/weight)))
+	texels := gpu.Cast[[4]float16.Float16](canvas.readback.Bytes())[:view.Width*view.Height]
+	for i := 0; i < len(texels); i += len(texels)/(4*meterSize*meterSize) | 1 {
+		if weight := texels[i][1].Float32(); weight > 0 {
+			levels = append(levels, math.Exp2(float64(texels[i][0].Float32()/weight)))
 		}
 	}
 	return levels, nil

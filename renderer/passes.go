@@ -51,26 +51,31 @@ func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
 		placeholder: g.ImportImage("placeholder", c.placeholder),
 		cleared:     map[framegraph.Image]bool{},
 	}
-	if c.renderer.meshes != nil {
+	set := c.renderer.meshes
+	if c.renderer.shades(c.config) {
+		if err := b.addLights(); err != nil {
+			return nil, err
+		}
+	}
+	if set != nil {
 		if err := b.addSolidMeshes(); err != nil {
 			return nil, err
 		}
 	}
-	// Splats go by the depth without glass, so that they show through it.
-	var splatColor framegraph.Image
-	if c.drawsSplats() {
-		g.Stage(StageSplats)
-		config := splats.Config{Raster: c.config.SplatRaster, MaxSHDegree: c.config.SHDegree, Draft: c.config.DraftSplats}
-		splatColor = c.renderer.splats.AddPasses(g, config, c.width, c.height, b.cameraBlock, b.depth)
+	if err := b.addSplatOrder(); err != nil {
+		return nil, err
 	}
-	if c.renderer.meshes != nil {
-		b.addSeeThroughMeshes()
+	var window splats.Window
+	if set != nil {
+		b.addGlass()
+		window = b.addVeils(splats.Window{MeshDepth: b.depth}, meshes.ForShading, b.color)
 	}
+	picture := b.addSplats(window, b.color)
 	if c.config.Show == showLogLuminance {
-		g.CopyImage(g.ImportBuffer("meter readings", c.readback), b.color)
-		return g, nil
+		g.CopyImage(g.ImportBuffer("meter readings", c.readback), b.flatten("readings", picture))
+	} else {
+		b.addResolve(picture)
 	}
-	b.addResolve(splatColor)
 	return g, nil
 }
 
@@ -95,7 +100,7 @@ func (b *frameBuilder) addLights() (err error) {
 	shadowBindings := framegraph.Bindings{"shadowAtlas": b.placeholder, "ShadowViews": b.lookBlock}
 	if b.atlas != nil {
 		g.Stage(StageShadows)
-		shadowBindings = b.atlas.AddPasses(g)
+		shadowBindings = b.atlas.AddPasses(g, r.casters(config))
 		b.features |= spirv.LightFeatureShadows
 	}
 	b.shadeBindings = framegraph.Bindings{"CameraBlock": b.cameraBlock, "LookBlock": b.lookBlock}.
@@ -104,14 +109,14 @@ func (b *frameBuilder) addLights() (err error) {
 }
 
 // addDeferredShading adds a pass for each batch of lights.
-func (b *frameBuilder) addDeferredShading(gbuffer framegraph.Image) {
+func (b *frameBuilder) addDeferredShading(gbuffer, depth, color framegraph.Image) {
 	batches, earlier := b.lists.Batches(b.config.batchSize), b.placeholder
 	for i := range batches {
-		name, target, last := "shading", b.color, i == len(batches)-1
+		name, target, last := "shading", color, i == len(batches)-1
 		if !last {
 			name, target = fmt.Sprint("shading batch ", i), b.graph.Image("light so far", gpu.RGBA32F, b.width, b.height)
 		}
-		bind := b.shadeBindings.With(framegraph.Bindings{"gbuffer": gbuffer, "depthBuffer": b.depth, "earlierSum": earlier})
+		bind := b.shadeBindings.With(framegraph.Bindings{"gbuffer": gbuffer, "depthBuffer": depth, "earlierSum": earlier})
 		constants, push := []uint32{b.features, flag(last), uint32(b.config.Show)}, gpu.BytesOf(&batches[i])
 		if b.config.Shading == DeferredShading {
 			b.graph.Raster(framegraph.Raster{
@@ -128,26 +133,6 @@ func (b *frameBuilder) addDeferredShading(gbuffer framegraph.Image) {
 		}
 		earlier = target
 	}
-}
-
-func (b *frameBuilder) addResolve(splatColor framegraph.Image) {
-	g := b.graph
-	g.Stage(StageResolve)
-	bind := framegraph.Bindings{
-		"LookBlock": b.lookBlock, "meshColor": b.placeholder, "splatColor": b.placeholder,
-		"sampleSum": g.ImportImage("sample sum", b.sampleSum), "picture": g.ImportImage("picture", b.picture),
-	}
-	if b.color.Valid() {
-		bind["meshColor"] = b.color
-	}
-	if splatColor.Valid() {
-		bind["splatColor"] = splatColor
-	}
-	g.Compute(framegraph.Compute{
-		Name: "resolve", Shader: "frame/resolve.comp", Constants: []uint32{flag(b.color.Valid()), flag(splatColor.Valid())},
-		Bind: bind, Push: gpu.BytesOf(&b.sample),
-		Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ResolveGroupSize), gpu.DivCeil(b.height, spirv.ResolveGroupSize)},
-	})
 }
 
 func flag(on bool) uint32 {

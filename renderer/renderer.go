@@ -5,8 +5,11 @@
 //
 //	light lists ────────┐
 //	shadow maps ────────┤
-//	culling ─ G-buffer ─┴─ shading and tone map ─ layered, glass and blended meshes ─┐
-//	splats, hidden by the meshes' depth ─────────────────────────────────────────────┴─ resolve
+//	culling ─ G-buffer ─┴─ shading and tone map ─ layered meshes ─ glass ─ veils ─┐
+//	project and order splats ─ blend, among the veils ─ shading of the relit ─────┴─ resolve
+//
+// Veils are the fragments of blended meshes, sorted in each pixel. Glass shows a
+// picture of what is behind it, for which the veils and splats are drawn once more.
 //
 // Light is linear until each surface is tone-mapped. Captured splats are display
 // colours already, and are laid over the meshes as encoded values. Anti-aliasing
@@ -17,6 +20,7 @@ package renderer
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -32,11 +36,14 @@ import (
 type Renderer struct {
 	// lightScope and environmentScope own what can be replaced.
 	scope, lightScope, environmentScope *gpu.Scope
-	// meshes, lights and environment are nil in a scene without meshes, and splats in one without splats.
-	meshes      *meshes.Set
-	lights      *lighting.Set
-	environment *environment
-	splats      *splats.Set
+	// meshes and splats are nil in a scene without any.
+	meshes *meshes.Set
+	splats *splats.Set
+	// lights and environment are nil until there is something to light. The sources are what they will hold.
+	lights            *lighting.Set
+	environment       *environment
+	lightSource       []scenes.Light
+	environmentSource *scenes.Environment
 	// atlases are by their number of slots, so that canvases share shadow maps.
 	atlases map[int]*shadows.Atlas
 	// seconds is the time that the meshes should show, and posed the one that they do. Both start as NaN.
@@ -70,11 +77,12 @@ func (r *Renderer) LoadSplats(progress func(share float32) bool) error {
 func Begin(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
 	r := &Renderer{scope: device.NewScope(), lightScope: device.NewScope(), environmentScope: device.NewScope()}
 	r.seconds, r.posed = math.NaN(), math.NaN()
+	r.lightSource, r.environmentSource = slices.Clone(scene.Lights), scene.Environment
 	var group errgroup.Group
 	if len(scene.Instances) > 0 {
 		group.Go(func() (err error) { r.meshes, err = meshes.Upload(r.scope, scene.Instances); return err })
-		group.Go(func() error { return r.uploadLights(scene.Lights) })
-		group.Go(func() error { return r.uploadEnvironment(scene.Environment) })
+		group.Go(r.uploadLights)
+		group.Go(r.uploadEnvironment)
 	}
 	var err error
 	if scene.SplatCount() > 0 {
@@ -89,6 +97,9 @@ func Begin(device *gpu.Device, scene *scenes.Scene) (*Renderer, error) {
 
 // Close releases the scene. Its canvases must be closed first.
 func (r *Renderer) Close() {
+	if r.splats != nil {
+		r.splats.Close()
+	}
 	r.environmentScope.Release()
 	r.lightScope.Release()
 	r.scope.Release()
@@ -97,25 +108,41 @@ func (r *Renderer) Close() {
 // Relight replaces the lights, at time zero, and the environment. All canvases
 // must be closed first. After an error the renderer can only be closed.
 func (r *Renderer) Relight(lights []scenes.Light, env *scenes.Environment) error {
-	if r.meshes == nil {
+	r.lightSource, r.environmentSource = slices.Clone(lights), env
+	if r.lights == nil {
 		return nil
 	}
-	if err := r.uploadLights(lights); err != nil || env == r.environment.source {
+	if err := r.uploadLights(); err != nil || env == r.environment.source {
 		return err
 	}
-	return r.uploadEnvironment(env)
+	return r.uploadEnvironment()
 }
 
-func (r *Renderer) uploadLights(lights []scenes.Light) (err error) {
+// needLights uploads the lights of a scene without meshes, when its splats are first relit.
+func (r *Renderer) needLights() error {
+	if r.lights != nil {
+		return nil
+	}
+	if err := r.uploadEnvironment(); err != nil {
+		return err
+	}
+	if err := r.uploadLights(); err != nil || math.IsNaN(r.seconds) {
+		return err
+	}
+	r.lights.SetTime(r.seconds)
+	return nil
+}
+
+func (r *Renderer) uploadLights() (err error) {
 	r.lightScope.Release()
 	r.atlases = map[int]*shadows.Atlas{}
-	r.lights, err = lighting.Upload(r.lightScope, lights)
+	r.lights, err = lighting.Upload(r.lightScope, r.lightSource)
 	return err
 }
 
-func (r *Renderer) uploadEnvironment(source *scenes.Environment) (err error) {
+func (r *Renderer) uploadEnvironment() (err error) {
 	r.environmentScope.Release()
-	r.environment, err = newEnvironment(r.environmentScope, source)
+	r.environment, err = newEnvironment(r.environmentScope, r.environmentSource)
 	return err
 }
 
@@ -149,26 +176,59 @@ func (r *Renderer) pose() error {
 
 // Animated reports whether time changes anything.
 func (r *Renderer) Animated() bool {
-	return r.meshes != nil && (r.meshes.Moving() || r.lights.Moving())
+	return r.meshes != nil && r.meshes.Moving() || r.lights != nil && r.lights.Moving()
+}
+
+// splatFeatures is zero without splats.
+func (r *Renderer) splatFeatures(config RendererConfig) splats.Features {
+	if r.splats == nil {
+		return 0
+	}
+	return r.splats.Features(config.SplatStyle)
+}
+
+// shades reports whether anything takes the scene's light.
+func (r *Renderer) shades(config RendererConfig) bool {
+	return r.meshes != nil || r.splatFeatures(config).Relit()
+}
+
+func (r *Renderer) casters(config RendererConfig) shadows.Casters {
+	casters := shadows.Casters{Meshes: r.meshes}
+	if r.splats != nil {
+		casters.Splats = r.splats.Casters(config.SplatStyle)
+	}
+	return casters
 }
 
 // atlas returns nil if nothing would cast a shadow.
 func (r *Renderer) atlas(config RendererConfig) (_ *shadows.Atlas, err error) {
-	if !config.Shadows {
+	if !config.Shadows || !r.casters(config).Any() {
 		return nil, nil
 	}
 	if r.atlases[config.ShadowSlots] == nil {
-		r.atlases[config.ShadowSlots], err = shadows.New(r.lightScope, r.meshes, r.lights, config.ShadowSlots)
+		r.atlases[config.ShadowSlots], err = shadows.New(r.lightScope, r.lights, config.ShadowSlots)
 	}
 	return r.atlases[config.ShadowSlots], err
 }
 
-// clipped gives the view the planes that meshes are drawn between. They hug the
-// meshes where precision depends on it, and never widen the camera's own.
-func (r *Renderer) clipped(view scenes.View) scenes.View {
-	nearest, farthest := float32(0), float32(1)
+// shadedBounds encloses all that has a place in a depth buffer.
+func (r *Renderer) shadedBounds(config RendererConfig) scenes.Bounds {
+	bounds := scenes.EmptyBounds()
 	if r.meshes != nil {
-		nearest, farthest = view.DepthRange(r.meshes.Bounds())
+		bounds = r.meshes.Bounds()
+	}
+	if r.splatFeatures(config).Relit() {
+		bounds = bounds.Union(r.splats.Bounds()).Union(r.casters(config).Splats.Bounds())
+	}
+	return bounds
+}
+
+// clipped gives the view the planes that surfaces are drawn between. They hug the
+// bounds where precision depends on it, and never widen the camera's own.
+func clipped(view scenes.View, bounds scenes.Bounds) scenes.View {
+	nearest, farthest := float32(0), float32(1)
+	if !bounds.Empty() {
+		nearest, farthest = view.DepthRange(bounds)
 	}
 	extent := max(farthest, farthest-nearest, 1e-20)
 	if !view.Orthographic {

@@ -232,8 +232,8 @@ func TestABudgetSpreadsTheMapsOverFrames(t *testing.T) {
 	defer canvas.Close()
 	for frame := 1; frame <= 5; frame++ {
 		gputest.Must(canvas.DrawStep(Step{View: view, Whole: view, ShadowBudget: 2}))
-		if canvas.ShadowsPending() != (frame < 5) {
-			t.Fatalf("after frame %d of 9 lights at 2 a frame, pending is %v", frame, canvas.ShadowsPending())
+		if canvas.Pending() != (frame < 5) {
+			t.Fatalf("after frame %d of 9 lights at 2 a frame, pending is %v", frame, canvas.Pending())
 		}
 	}
 	expectSameBytes(t, "the budget", gputest.Must(canvas.Render(view)), draw(t, upload(t, scene), shadowConfig(), view))

@@ -106,6 +106,14 @@ type MeshMaterial struct {
 	InverseIOR        float32
 }
 
+// VeilPool is where a pass keeps the fragments of blended meshes.
+type VeilPool struct {
+	Taken    uint32 // counts on past the capacity; the first place is never used
+	Capacity uint32
+	Heads    uint64
+	Veils    uint64
+}
+
 type ResolveStep struct {
 	Index uint32
 	Count uint32

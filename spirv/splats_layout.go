@@ -31,6 +31,34 @@ const SplatQuadsPerInstance = 256
 // SplatAreaUnits is how many of the units that quads are measured in make a picture.
 const SplatAreaUnits = 16
 
+// The blend modes, as scenes.SplatBlend numbers them, and the other bits of a style.
+const SplatNormal = 0
+const SplatVolumetric = 1
+const SplatLuminous = 2
+const SplatAdditive = 3
+const SplatMax = 4
+const SplatOpaque = 5
+const SplatBlendMask = 7
+const SplatRelit = 8
+const SplatSegment = 16
+
+// Bits of the specialisation constant SplatFeatures. Bit i, up to SplatOpaque, says that some object has that mode.
+const SplatFeatureRelit = 0x40
+const SplatFeatureSegments = 0x80
+const SplatFeatureUnsorted = 0x100
+const SplatFeatureMeshes = 0x200
+const SplatFeatureVeils = 0x400
+const SplatFeatureBehindGlass = 0x800
+
+// Those that make splats light, and those that need more of a splat than a capture's record holds.
+const SplatLightFeatures = 1<<SplatVolumetric | 1<<SplatLuminous | 1<<SplatAdditive | 1<<SplatMax
+const SplatTraitFeatures = SplatLightFeatures | 1<<SplatOpaque | SplatFeatureRelit | SplatFeatureSegments
+
+// Where quads take their order from.
+const SplatOrderOfSeen = 0    // near to far
+const SplatOrderOfAll = 1     // far to near
+const SplatOrderOfStorage = 2 // the first is taken as the nearest
+
 // SplatPage describes a dispatch over some chunks of one object.
 type SplatPage struct {
 	ToCamera       [3][4]float32 // rows
@@ -40,7 +68,19 @@ type SplatPage struct {
 	ShDegree       uint32
 	Antialiased    uint32
 	FilterVariance float32
-	Unused         [3]uint32
+	Opacity        float32
+	Style          uint32
+	Amount         float32 // the absorption of a volume, or the captured light of a relit object
+}
+
+// SplatLens is how a light's camera space becomes clip space.
+type SplatLens struct {
+	Focal        float32
+	DepthScale   float32
+	DepthBias    float32
+	Orthographic uint32
+	Shell        float32 // how thick a surface of splats may be
+	Unused       [3]uint32
 }
 
 // SplatDepths is what follows from the view: mostly how camera-space Z becomes a sort key and a slab.
@@ -59,6 +99,7 @@ type SplatTables struct {
 	Boxes             uint64
 	Entries           uint64
 	Sorted            uint64
+	Traits            uint64
 	BinShift          [2]uint32 // log2 of a bin's size in pixels
 	BinColumns        uint32
 	Bins              uint32
@@ -68,6 +109,14 @@ type SplatTables struct {
 	MaxLength         uint32 // of a list
 	BatchLength       uint32 // a multiple of 4
 	BlendGroupsPerBin uint32
+	Exposure          float32 // that the light of splats is summed at
+	Unused            uint32
+}
+
+// SplatVeils holds the addresses of common/veils.glsl.
+type SplatVeils struct {
+	Heads uint64
+	Veils uint64
 }
 
 // SplatLaunches holds the indirect dispatches of a frame of tiles.

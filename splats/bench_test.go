@@ -128,7 +128,7 @@ func timeViews(p *painter, views []scenes.View, timing framegraph.Timing, frames
 
 func benchmarkRaster(b *testing.B, raster Raster, frames int) {
 	eachCell(b, func(b *testing.B, c cell) {
-		p := newPainter(b, c.set, Config{Raster: raster, MaxSHDegree: scenes.MaxSHDegree})
+		p := newPainter(b, c.set, configOf(raster))
 		for b.Loop() {
 			b.ReportMetric(timeViews(p, c.views, framegraph.ByStage, frames)[""], "GPU-ms")
 			for pass, time := range timeViews(p, c.views, framegraph.ByPass, (frames+3)/4) {

@@ -135,7 +135,7 @@ func TestLowerDegreesDropWholeBands(t *testing.T) {
 		for degree := range scenes.MaxSHDegree {
 			want := Reference([]scenes.SplatObject{object(degree, splats...)}, view, scenes.MaxSHDegree)
 			expectAlike(t, config, view, draw(t, scope, config, view, object(degree, splats...)), want)
-			expectAlike(t, config, view, draw(t, scope, Config{Raster: config.Raster, MaxSHDegree: degree}, view, object(3, splats...)), want)
+			expectAlike(t, config, view, draw(t, scope, Config{Raster: config.Raster, Style: config.Style, MaxSHDegree: degree}, view, object(3, splats...)), want)
 		}
 	})
 }
@@ -203,7 +203,7 @@ func TestSplatsInManyPagesAreDrawn(t *testing.T) {
 
 func TestSetViewAllocatesNothing(t *testing.T) {
 	set, view := gputest.Must(Upload(gputest.NewScope(t), []scenes.SplatObject{object(0, scatter(8, 10, 1)...)})), frontView(8, 8)
-	if count := testing.AllocsPerRun(3, func() { set.SetView(view) }); count != 0 {
+	if count := testing.AllocsPerRun(3, func() { set.setView(view) }); count != 0 {
 		t.Errorf("%v allocations", count)
 	}
 }

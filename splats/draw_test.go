@@ -25,11 +25,17 @@ var rasters = map[Raster]struct {
 	floor float64
 }{Quads: {"quads", 45}, Tiles: {"tiles", 50}}
 
+func configOf(raster Raster) Config {
+	return Config{Raster: raster, Style: scenes.DefaultSplatStyle(), MaxSHDegree: scenes.MaxSHDegree}
+}
+
 // eachRaster runs a test with both rasterisers.
 func eachRaster(t *testing.T, test func(t *testing.T, scope *gpu.Scope, config Config)) {
 	scope := gputest.NewScope(t)
 	for raster, r := range rasters {
-		t.Run(r.name, func(t *testing.T) { test(t, scope, Config{Raster: raster, MaxSHDegree: scenes.MaxSHDegree}) })
+		t.Run(r.name, func(t *testing.T) {
+			test(t, scope, configOf(raster))
+		})
 	}
 }
 
@@ -40,6 +46,7 @@ type painter struct {
 	meshDepth  *gpu.Image
 	frameScope *gpu.Scope
 	frame      *framegraph.Frame
+	passes     *Frame
 	camera     spirv.Camera
 	readback   gpu.Buffer
 }
@@ -60,7 +67,8 @@ func (p *painter) build(width, height int) {
 		meshDepth = g.ImportImage("mesh depth", p.meshDepth)
 	}
 	g.Stage("splats")
-	picture := p.set.AddPasses(g, p.config, width, height, camera, meshDepth)
+	p.passes = gputest.Must(p.set.AddPasses(g, p.config, width, height, camera))
+	picture := p.passes.Draw(Window{MeshDepth: meshDepth}).Color
 	g.Stage("readback")
 	g.CopyImage(g.ImportBuffer("readback", p.readback), picture)
 	p.frame = gputest.Must(g.Build(p.frameScope))
@@ -68,11 +76,11 @@ func (p *painter) build(width, height int) {
 
 func (p *painter) run(view scenes.View, timing framegraph.Timing) {
 	p.camera = gpuview.Camera(view)
-	p.set.SetView(view)
 	for again := p.frame == nil; ; again = true {
 		if again {
 			p.build(view.Width, view.Height)
 		}
+		gputest.Must(0, p.passes.SetView(view, 1, false))
 		if err := p.set.device.Run(func(cmd *gpu.Commands) { p.frame.Record(cmd, timing) }); err != nil {
 			panic(err)
 		}

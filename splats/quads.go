@@ -5,6 +5,7 @@ import (
 
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
+	"driftview/scenes"
 	"driftview/spirv"
 	"driftview/splats/radix"
 )
@@ -34,37 +35,78 @@ func (q *quads) allocate(scope *gpu.Scope) (err error) {
 	return err
 }
 
-func (f *frame) addQuads() {
-	g := f.graph
-	area, maxArea := g.ImportBuffer("quad area", f.quads.area), uint32(maxOverdraw*spirv.SplatAreaUnits)
-	if f.tiles.tooLong {
+func (f *Frame) addQuads() error {
+	g, s := f.graph, f.set
+	area, maxArea := g.ImportBuffer("quad area", s.quads.area), uint32(maxOverdraw*spirv.SplatAreaUnits)
+	if s.tiles.tooLong {
 		maxArea = math.MaxUint32
 	}
 	f.addProjection(false, area)
-	order, seen := radix.Sort(g, f.keys.buffer, f.slots)
+	sorted, source := f.keys.buffer, uint32(spirv.SplatOrderOfStorage)
+	count := g.Uniforms("splat count", gpu.Bytes([]uint32{uint32(s.slots)}))
+	switch {
+	case f.features.unsorted() || f.config.Sort == NoSort:
+	case f.config.Sort == SortOnCPU:
+		if err := s.order.open(s); err != nil {
+			return err
+		}
+		sorted, source, f.sortsOnCPU = g.ImportBuffer("CPU order", s.order.buffer), spirv.SplatOrderOfAll, true
+	default:
+		sorted, count = radix.Sort(g, f.keys.buffer, s.slots)
+		source = spirv.SplatOrderOfSeen
+	}
 	draw := g.Buffer("quad draw", gpu.SizeOf[gpu.IndexedDraw]())
 	g.Compute(framegraph.Compute{
 		Name: "count quads", Shader: "splats/instances.comp",
-		Bind: framegraph.Bindings{"Seen": seen, "Area": area, "Draw": draw, "Needs": f.needs},
+		Bind: framegraph.Bindings{"Seen": count, "Area": area, "Draw": draw, "Needs": f.needs},
 		Push: gpu.BytesOf(&maxArea), Groups: framegraph.Groups{1},
 	})
 
-	pass := framegraph.Raster{
-		Name: "draw quads", Shaders: []string{"splats/quad.vert", "splats/quad.frag"},
-		Bind: framegraph.Bindings{"CameraBlock": f.camera, "TablesBlock": f.tablesBlock, "Seen": seen},
-		Uses: []framegraph.Use{
-			f.projected.use(gpu.RasterRead), addressed{order, &f.tables.Sorted}.use(gpu.RasterRead),
-			{Buffer: draw, Access: gpu.IndirectRead},
-		},
-		Targets: []framegraph.Target{{Image: f.picture, Clear: true}},
-		State:   gpu.RasterState{Blend: gpu.Over},
-		Record: func(r framegraph.Recorder) {
-			r.BindIndices(f.quads.indices)
+	f.blend = func(d *drawing) {
+		pass := f.quadPass(d)
+		pass.Name, pass.Constants = "draw quads", []uint32{0: source, featuresConstant: uint32(d.features)}
+		pass.Bind = pass.Bind.With(framegraph.Bindings{"CameraBlock": f.camera, "TablesBlock": f.tablesBlock, "Seen": count})
+		pass.Uses = append(pass.Uses, addressed{sorted, &f.tables.Sorted}.use(gpu.RasterRead), framegraph.Use{Buffer: draw, Access: gpu.IndirectRead})
+		pass.Record = func(r framegraph.Recorder) {
+			r.BindIndices(s.quads.indices)
 			r.DrawIndexedIndirect(r.Buffer(draw))
-		},
+		}
+		g.Raster(pass)
 	}
-	if f.meshDepth.Valid() {
-		pass.Targets, pass.State.Depth = append(pass.Targets, framegraph.Target{Image: f.meshDepth}), gpu.TestDepth
+	return nil
+}
+
+// quadPass chooses the shaders, the targets and how they are blended.
+func (f *Frame) quadPass(d *drawing) framegraph.Raster {
+	pass := framegraph.Raster{State: gpu.RasterState{Blend: gpu.Over}}
+	for _, layer := range d.layers() {
+		if layer.used {
+			pass.Targets = append(pass.Targets, framegraph.Target{Image: *layer.image, Clear: true})
+		}
 	}
-	g.Raster(pass)
+	if !d.styled() {
+		pass.Shaders, pass.Uses = []string{"splats/quad.vert", "splats/quad.frag"}, f.records(gpu.RasterRead)
+		if d.MeshDepth.Valid() {
+			pass.Targets, pass.State.Depth = append(pass.Targets, framegraph.Target{Image: d.MeshDepth}), gpu.TestDepth
+		}
+		return pass
+	}
+
+	veils, fragment := new(spirv.SplatVeils), "splats/styled"
+	if d.features.Emits() {
+		fragment += "_light"
+	}
+	if d.features.Relit() {
+		fragment += "_relit"
+	}
+	pass.Shaders, pass.Push = []string{"splats/styled.vert", fragment + ".frag"}, gpu.BytesOf(veils)
+	pass.Bind, pass.Uses = f.layerInputs(d, gpu.RasterRead, veils)
+	switch {
+	case d.features.only(scenes.BlendMax):
+		pass.State.Blend = gpu.Max
+	case d.features.only(scenes.BlendOpaque):
+		pass.State = gpu.RasterState{Depth: gpu.TestAndWriteDepth}
+		pass.Targets = append(pass.Targets, framegraph.Target{Image: f.graph.Image("nearest splat", gpu.Depth32, f.width, f.height), Clear: true})
+	}
+	return pass
 }

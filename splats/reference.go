@@ -37,9 +37,10 @@ type footprint struct {
 }
 
 // Reference draws the objects on the CPU, in double precision and with no short
-// cuts. It returns, row by row, the same pixels as [Set.AddPasses].
+// cuts. It returns, row by row, the same pixels as [Layers.Color] has for plain captures.
 func Reference(objects []scenes.SplatObject, view scenes.View, maxSHDegree int) []mgl32.Vec4 {
-	near := measure(objects).nearCull(view)
+	all, _ := measure(objects)
+	near := all.nearCull(view)
 	var footprints []footprint
 	for _, object := range objects {
 		cloud, seen, start := object.Cloud, viewFrom(&object, view), len(footprints)

@@ -22,6 +22,8 @@ const (
 	maxCoarsening = 5
 	// gpuBatchLength is how much of a list one dispatch blends, well inside a driver's time-out.
 	gpuBatchLength = 1 << 20
+	// styledCost is how many entries of a plain capture take as long, and as many loops, as a styled one.
+	styledCost = 4
 )
 
 // Tests lower these.
@@ -90,8 +92,8 @@ func (t *tiles) fit(needs spirv.SplatNeeds) bool {
 }
 
 // layOutBins fills in the sizes of the tables.
-func (f *frame) layOutBins(wide bool) {
-	t, tables := &f.tiles, &f.tables
+func (f *Frame) layOutBins(wide bool) {
+	t, tables := &f.set.tiles, &f.tables
 	for enlarged := t.coarsening; tables.Bins == 0 || tables.Bins > maxGroups; enlarged++ {
 		height := spirv.SplatBinSize << enlarged
 		width := height << bit(wide)
@@ -99,23 +101,32 @@ func (f *frame) layOutBins(wide bool) {
 		tables.BinColumns = uint32(gpu.DivCeil(f.width, width))
 		tables.Bins = tables.BinColumns * uint32(gpu.DivCeil(f.height, height))
 	}
-	tables.SlabShift = log2(max(min(f.slots/splatsPerSlab, maxCells/int(tables.Bins), maxSlabs), spirv.SplatMinSlabs))
-	tables.MaskBits = 4 << bit(f.slots <= roomyMaskSlots)
+	tables.SlabShift = log2(max(min(f.set.slots/splatsPerSlab, maxCells/int(tables.Bins), maxSlabs), spirv.SplatMinSlabs))
+	if f.features.unsorted() {
+		tables.SlabShift = log2(spirv.SplatMinSlabs)
+	}
+	tables.MaskBits = 4 << bit(f.set.slots <= roomyMaskSlots)
 	tables.Capacity, tables.BatchLength = uint32(t.capacity), uint32(t.batchLength)
+	if f.styled() {
+		tables.BatchLength = tables.BatchLength / styledCost &^ 3
+	}
 	tables.MaxLength = uint32(min(t.maxLength, t.batches*t.batchLength))
 }
 
+// styled tells that some drawing of the frame may be.
+func (f *Frame) styled() bool { return f.features.hasTraits() || f.config.AmongGlass }
+
 func log2(n int) uint32 { return uint32(bits.Len(uint(n)) - 1) }
 
-func (f *frame) addTiles() {
-	g, t := f.graph, &f.tiles
-	wide := f.width*f.height > widePixels && f.width*f.height > f.slots
+func (f *Frame) addTiles() {
+	g, t := f.graph, &f.set.tiles
+	wide := f.width*f.height > widePixels && f.width*f.height > f.set.slots && !f.styled()
 	f.layOutBins(wide)
 	bins := int(f.tables.Bins)
 	planGroups := gpu.DivCeil(bins<<f.tables.SlabShift, cellsPerGroup)
 	var (
 		counts, taken = g.ImportBuffer("cell counts", t.counts), g.ImportBuffer("entries taken", t.taken)
-		boxes         = addressed{g.Buffer("splat boxes", 8*f.slots), &f.tables.Boxes}
+		boxes         = addressed{g.Buffer("splat boxes", 8*f.set.slots), &f.tables.Boxes}
 		entries       = addressed{g.Buffer("bin entries", 8*t.capacity), &f.tables.Entries}
 		sorted        = addressed{g.Buffer("sorted entries", 4*t.capacity), &f.tables.Sorted}
 		cursors       = g.Buffer("cell cursors", 4*planGroups*cellsPerGroup)
@@ -143,38 +154,65 @@ func (f *frame) addTiles() {
 		Bind: framegraph.Bindings{"DepthsBlock": f.depthsBlock, "Cursors": cursors},
 		Uses: []framegraph.Use{f.keys.use(read), boxes.use(read), entries.use(write)},
 		Record: func(r framegraph.Recorder) {
-			for i := range f.pages {
-				r.Push(gpu.BytesOf(&f.pages[i].constants.FirstChunk))
-				r.Dispatch(f.pages[i].chunks, 1, 1)
+			for i := range f.set.pages {
+				r.Push(gpu.BytesOf(&f.set.pages[i].constants.FirstChunk))
+				r.Dispatch(f.set.pages[i].chunks, 1, 1)
 			}
 		},
 	})
+	step := "sort"
+	if f.features.unsorted() {
+		step = "list"
+	}
 	add(framegraph.Compute{
-		Name: "sort bins", Shader: "splats/sort.comp", Indirect: launches,
+		Name: step + " bins", Shader: "splats/" + step + ".comp", Indirect: launches,
 		Bind: framegraph.Bindings{"Cuts": cuts, "Launches": launches},
 		Uses: []framegraph.Use{entries.use(read), sorted.use(write)},
 	})
-	f.addBlend(wide, schedule, launches, sorted)
+	f.blend = func(d *drawing) { f.addBlend(d, wide, schedule, launches, sorted) }
+}
+
+// blendBatch is the push constants of splats/tile.glsl.
+type blendBatch struct {
+	first, _ uint32
+	veils    spirv.SplatVeils
 }
 
 // addBlend adds a pass for each batch of the lists.
-func (f *frame) addBlend(wide bool, schedule, launches framegraph.Buffer, sorted addressed) {
-	shader, meshDepth := "splats/blend_float.comp", f.meshDepth
-	if f.device.HalfFloats {
+func (f *Frame) addBlend(d *drawing, wide bool, schedule, launches framegraph.Buffer, sorted addressed) {
+	shader := "splats/blend_float.comp"
+	bind := framegraph.Bindings{"CameraBlock": f.camera, "TablesBlock": f.tablesBlock, "Schedule": schedule, "colorLayer": d.Color}
+	switch {
+	case d.styled():
+		shader, bind = "splats/blend_styled.comp", bind.With(f.styledImages(d))
+	case f.set.device.HalfFloats:
 		shader = "splats/blend_half.comp"
 	}
-	if !meshDepth.Valid() {
-		meshDepth = f.graph.ImportImage("no meshes", f.tiles.noMeshes)
-	}
-	for batch := range f.tiles.batches {
+	for first := uint32(0); first < f.tables.MaxLength; first += f.tables.BatchLength {
+		batch := &blendBatch{first: first}
+		depths, uses := f.layerInputs(d, read, &batch.veils)
+		if !d.styled() {
+			delete(depths, "glassDepth")
+		}
 		f.graph.Compute(framegraph.Compute{
-			Name: "blend tiles", Shader: shader, Constants: []uint32{bit(f.meshDepth.Valid()), bit(batch > 0), bit(wide)},
-			Bind: framegraph.Bindings{
-				"CameraBlock": f.camera, "TablesBlock": f.tablesBlock, "Schedule": schedule, "picture": f.picture, "meshDepth": meshDepth,
-			},
-			Push:     gpu.Bytes([]uint32{uint32(batch * f.tiles.batchLength)}),
-			Uses:     []framegraph.Use{f.projected.use(read), sorted.use(read)},
+			Name: "blend tiles", Shader: shader, Constants: []uint32{bit(d.MeshDepth.Valid()), bit(first > 0), bit(wide), uint32(d.features)},
+			Bind: bind.With(depths), Push: gpu.BytesOf(batch), Uses: append(uses, sorted.use(read)),
 			Indirect: launches.Slice(int(unsafe.Offsetof(spirv.SplatLaunches{}.BlendGroups)), gpu.SizeOf[[3]uint32]()),
 		})
 	}
+}
+
+// styledImages binds every layer. One texel stands in for each that is not used.
+func (f *Frame) styledImages(d *drawing) framegraph.Bindings {
+	width, height := 1, 1
+	if d.features.unsorted() && !d.features.Emits() {
+		width, height = f.width, f.height
+	}
+	bind := framegraph.Bindings{"nearestSoFar": f.graph.Image("nearest splat", gpu.RGBA32Uint, width, height)}
+	for _, layer := range d.layers() {
+		if bind[layer.name+"Layer"] = *layer.image; !layer.used {
+			bind[layer.name+"Layer"] = f.graph.Image("no "+layer.name, layer.format, 1, 1)
+		}
+	}
+	return bind
 }

@@ -16,7 +16,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var tilesConfig = Config{Raster: Tiles, MaxSHDegree: scenes.MaxSHDegree}
+var tilesConfig = configOf(Tiles)
 
 func TestRandomScenesMatchTheReference(t *testing.T) {
 	device := gputest.Open(t)
@@ -37,7 +37,7 @@ func TestRandomScenesMatchTheReference(t *testing.T) {
 		}
 		set, want := gputest.Must(Upload(scope, objects)), Reference(objects, view, scenes.MaxSHDegree)
 		for raster := range rasters {
-			config := Config{Raster: raster, MaxSHDegree: scenes.MaxSHDegree}
+			config := configOf(raster)
 			expectAlike(t, config, view, newPainter(t, set, config).draw(view), want)
 		}
 	})
@@ -72,7 +72,7 @@ func TestScreenCoveringSplatsEnlargeBinsRatherThanMemory(t *testing.T) {
 func TestQuadsGiveWayToTilesUnderAHundredThousandScreenCoveringSplats(t *testing.T) {
 	view, objects := frontView(64, 64), shrouds(100_000, 0.3)
 	set := gputest.Must(Upload(gputest.NewScope(t), objects))
-	expectAlike(t, tilesConfig, view, newPainter(t, set, Config{Raster: Quads}).draw(view), Reference(objects, view, 0))
+	expectAlike(t, tilesConfig, view, newPainter(t, set, configOf(Quads)).draw(view), Reference(objects, view, 0))
 	if !set.quads.overdrawn {
 		t.Error("the quads were drawn")
 	}

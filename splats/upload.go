@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
-
-	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/gpu"
 	"driftview/internal/parallel"
@@ -27,13 +26,22 @@ const (
 // maxPageSize bounds one buffer of stored splats. Tests lower it.
 var maxPageSize = 1 << 30
 
-// page is a run of one object's chunks that one dispatch can bind.
-type page struct {
-	object scenes.SplatObject
+// store is a run of one cloud's chunks that one dispatch can bind.
+type store struct {
+	cloud  *scenes.SplatCloud
 	buffer gpu.Buffer
-	// first counts the object's splats before the page.
+	// first counts the cloud's splats before the store.
 	first, chunks int
-	constants     spirv.SplatPage
+	// centers encloses the splats that have arrived, and bodies what each chunk of them covers.
+	centers scenes.Bounds
+	bodies  []scenes.Bounds
+}
+
+// page is a store as one object places it.
+type page struct {
+	*store
+	object    int
+	constants spirv.SplatPage
 }
 
 func filterVariance(cloud *scenes.SplatCloud) float32 {
@@ -56,10 +64,27 @@ func Upload(scope *gpu.Scope, objects []scenes.SplatObject) (*Set, error) {
 // Allocate returns a set that can be drawn, with all its splats still invisible.
 // Scope owns what it makes.
 func Allocate(scope *gpu.Scope, objects []scenes.SplatObject) (*Set, error) {
-	s := &Set{device: scope.Device(), bounds: scenes.EmptyBounds(), extent: measure(objects)}
-	for _, object := range objects {
-		if err := s.addPages(scope, object); err != nil {
-			return nil, err
+	s := &Set{scope: scope, device: scope.Device(), objects: slices.Clone(objects)}
+	s.extent, s.extents = measure(objects)
+	stored := map[*scenes.SplatCloud][]*store{}
+	for i, object := range objects {
+		cloud := object.Cloud
+		if s.slots+cloud.Count > maxSplats {
+			return nil, fmt.Errorf("the scene has more than %d million splats", maxSplats/1_000_000)
+		}
+		if stored[cloud] == nil {
+			before := len(s.stores)
+			if err := s.addStores(cloud); err != nil {
+				return nil, err
+			}
+			stored[cloud] = s.stores[before:]
+		}
+		for _, store := range stored[cloud] {
+			s.pages = append(s.pages, page{store: store, object: i, constants: spirv.SplatPage{
+				FirstChunk: uint32(s.slots / chunkSize), Planes: uint32(planeCount(cloud.SHDegree)),
+				Antialiased: bit(cloud.Antialiased), FilterVariance: filterVariance(cloud),
+			}})
+			s.slots += store.chunks * chunkSize
 		}
 	}
 	var err error
@@ -78,32 +103,33 @@ func newZeroBuffer(scope *gpu.Scope, name string, size int) (gpu.Buffer, error) 
 	return buffer, scope.Device().Run(func(cmd *gpu.Commands) { cmd.Fill(buffer, 0) })
 }
 
-func (s *Set) addPages(scope *gpu.Scope, object scenes.SplatObject) error {
-	cloud := object.Cloud
-	if s.slots+cloud.Count > maxSplats {
-		return fmt.Errorf("the scene has more than %d million splats", maxSplats/1_000_000)
-	}
+func (s *Set) addStores(cloud *scenes.SplatCloud) error {
 	pageSplats := min(min(maxPageSize, s.device.MaxBinding)/chunkBytes(cloud), maxGroups) * chunkSize
 	for first := 0; first < cloud.Count; first += pageSplats {
 		chunks := gpu.DivCeil(min(pageSplats, cloud.Count-first), chunkSize)
-		buffer, err := newZeroBuffer(scope, "splats", chunks*chunkBytes(cloud))
+		buffer, err := newZeroBuffer(s.scope, "splats", chunks*chunkBytes(cloud))
 		if err != nil {
 			return err
 		}
-		s.pages = append(s.pages, page{object: object, buffer: buffer, first: first, chunks: chunks, constants: spirv.SplatPage{
-			FirstChunk: uint32(s.slots / chunkSize), Planes: uint32(planeCount(cloud.SHDegree)),
-			Antialiased: bit(cloud.Antialiased), FilterVariance: filterVariance(cloud),
-		}})
-		s.slots += chunks * chunkSize
+		s.stores = append(s.stores, &store{
+			cloud: cloud, buffer: buffer, first: first, chunks: chunks,
+			centers: scenes.EmptyBounds(), bodies: slices.Repeat([]scenes.Bounds{scenes.EmptyBounds()}, chunks),
+		})
 	}
 	return nil
 }
 
-// piece is the part of a page that one staging buffer carries.
+// piece is the chunks of a store that one staging buffer carries.
 type piece struct {
-	object scenes.SplatObject
-	first  int
-	target gpu.Buffer
+	store              *store
+	firstChunk, chunks int
+}
+
+// survey is what encoding a piece has found.
+type survey struct {
+	centers scenes.Bounds
+	bodies  []scenes.Bounds
+	skipped int
 }
 
 // Fill decodes the splats on all cores, straight into staging memory. Another
@@ -111,59 +137,64 @@ type piece struct {
 // that has arrived, one call at a time, and returns false to stop early.
 func (s *Set) Fill(progress func(share float32) bool) (err error) {
 	var pieces []piece
-	for _, p := range s.pages {
-		size := chunkBytes(p.object.Cloud)
-		for chunk, step := 0, gpu.StagingSize/size; chunk < p.chunks; chunk += step {
-			pieces = append(pieces, piece{p.object, p.first + chunk*chunkSize, p.buffer.Slice(chunk*size, min(step, p.chunks-chunk)*size)})
+	for _, store := range s.stores {
+		for chunk, step := 0, gpu.StagingSize/chunkBytes(store.cloud); chunk < store.chunks; chunk += step {
+			pieces = append(pieces, piece{store, chunk, min(step, store.chunks-chunk)})
 		}
 	}
 	var mutex sync.Mutex
 	var stopped atomic.Bool
-	arrived := 0
 	parallel.For(len(pieces), func(i int) {
 		if stopped.Load() {
 			return
 		}
-		var bounds scenes.Bounds
-		var skipped int
-		failure := s.device.Upload(pieces[i].target, func(staged []byte) { bounds, skipped = pieces[i].encode(staged) })
+		p, found := pieces[i], survey{centers: scenes.EmptyBounds()}
+		size := chunkBytes(p.store.cloud)
+		failure := s.device.Upload(p.store.buffer.Slice(p.firstChunk*size, p.chunks*size), func(staged []byte) { p.encode(staged, &found) })
 		mutex.Lock()
 		defer mutex.Unlock()
-		s.bounds, s.skipped, err = s.bounds.Union(bounds), s.skipped+skipped, cmp.Or(err, failure)
-		if arrived++; err != nil || progress != nil && !progress(float32(arrived)/float32(len(pieces))) {
+		arrived := s.record(p, found)
+		if err = cmp.Or(err, failure); err != nil || progress != nil && !progress(float32(arrived)/float32(len(pieces))) {
 			stopped.Store(true)
 		}
 	})
 	return err
 }
 
+// record returns how many pieces have arrived.
+func (s *Set) record(p piece, found survey) int {
+	s.arrivals.Lock()
+	defer s.arrivals.Unlock()
+	copy(p.store.bodies[p.firstChunk:], found.bodies)
+	p.store.centers, s.skipped, s.arrived = p.store.centers.Union(found.centers), s.skipped+found.skipped, s.arrived+1
+	return s.arrived
+}
+
 // encode leaves invalid splats, and the end of the last chunk, with no opacity.
-func (p piece) encode(staged []byte) (bounds scenes.Bounds, skipped int) {
-	cloud, splats := p.object.Cloud, make([]scenes.Splat, chunkSize)
-	bounds = scenes.EmptyBounds()
-	for first := p.first; len(staged) > 0; first += chunkSize {
+func (p piece) encode(staged []byte, found *survey) {
+	cloud, splats := p.store.cloud, make([]scenes.Splat, chunkSize)
+	for first := p.store.first + p.firstChunk*chunkSize; len(staged) > 0; first += chunkSize {
 		chunk := gpu.Cast[texel](staged[:chunkBytes(cloud)])
 		staged, splats = staged[chunkBytes(cloud):], splats[:min(chunkSize, cloud.Count-first)]
 		clear(chunk)
 		cloud.Read(first, splats)
+		centers, largest := scenes.EmptyBounds(), float32(0)
 		for i := range splats {
 			splat := &splats[i]
 			if !splat.Valid(cloud.SHDegree) {
-				skipped++
+				found.skipped++
 				continue
 			}
 			encode(chunk, i, splat, cloud.SHDegree)
-			bounds = bounds.Include(place(&p.object.Transform, &splat.Position))
+			centers, largest = centers.Include(splat.Position), max(largest, splat.Scale[0], splat.Scale[1], splat.Scale[2])
 		}
+		found.centers, found.bodies = found.centers.Union(centers), append(found.bodies, grown(centers, 3*largest))
 	}
-	return bounds, skipped
 }
 
-// place applies an affine transform, without the copies that make mgl32's slow.
-func place(m *mgl32.Mat4, p *mgl32.Vec3) mgl32.Vec3 {
-	return mgl32.Vec3{
-		m[0]*p[0] + m[4]*p[1] + m[8]*p[2] + m[12],
-		m[1]*p[0] + m[5]*p[1] + m[9]*p[2] + m[13],
-		m[2]*p[0] + m[6]*p[1] + m[10]*p[2] + m[14],
+func grown(box scenes.Bounds, margin float32) scenes.Bounds {
+	if box.Empty() {
+		return box
 	}
+	return scenes.Around(box.Min, margin).Union(scenes.Around(box.Max, margin))
 }

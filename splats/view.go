@@ -23,18 +23,33 @@ const (
 	sampleCount = 512
 )
 
-// extent says where the splats lie, from a sample that misses most floaters.
+// extent says where splats lie, from a sample that misses most floaters.
 type extent struct {
 	bounds scenes.Bounds
 	// subjectRadius is that of the box around the middle half along each axis.
 	subjectRadius float32
+	// splatSize is the longest deviation of the first splat, for a cloud so small that its centres do not tell its size.
+	splatSize float32
 }
 
-func measure(objects []scenes.SplatObject) extent {
+// measure returns the extent of all the objects, and of each.
+func measure(objects []scenes.SplatObject) (all extent, each []extent) {
 	var points []mgl32.Vec3
 	for _, object := range objects {
-		points = append(points, object.SamplePositions(sampleCount)...)
+		own := object.SamplePositions(sampleCount)
+		points, each = append(points, own...), append(each, extentOf(own))
+		var first [1]scenes.Splat
+		if len(own) > 0 {
+			object.Cloud.Read(0, first[:])
+		}
+		if size := first[0].Scale; first[0].Valid(0) {
+			each[len(each)-1].splatSize = max(size[0], size[1], size[2]) * mgl32.ExtractMaxScale(object.Transform)
+		}
 	}
+	return extentOf(points), each
+}
+
+func extentOf(points []mgl32.Vec3) extent {
 	if len(points) == 0 {
 		return extent{}
 	}
@@ -43,7 +58,7 @@ func measure(objects []scenes.SplatObject) extent {
 		slices.SortFunc(points, func(a, b mgl32.Vec3) int { return cmp.Compare(a[axis], b[axis]) })
 		middle.Min[axis], middle.Max[axis] = points[len(points)/4][axis], points[len(points)*3/4][axis]
 	}
-	return extent{scenes.BoundsOf(points), middle.Radius()}
+	return extent{bounds: scenes.BoundsOf(points), subjectRadius: middle.Radius()}
 }
 
 // nearCull is the camera-space Z that a splat's centre must lie beyond.
@@ -104,15 +119,17 @@ func narrow(v mgl64.Vec4) [4]float32 {
 	return [4]float32{float32(v[0]), float32(v[1]), float32(v[2]), float32(v[3])}
 }
 
-// SetView sets the view of the frames to come. It allocates nothing.
-func (s *Set) SetView(view scenes.View) {
+func (s *Set) setView(view scenes.View) {
 	s.depths = s.extent.depths(view)
 	for i := range s.pages {
 		p := &s.pages[i]
-		seen := viewFrom(&p.object, view)
-		for row := range p.constants.ToCamera {
-			p.constants.ToCamera[row] = narrow(seen.toCamera.Row(row))
-		}
-		p.constants.Eye = narrow(seen.eye)
+		viewFrom(&s.objects[p.object], view).fill(&p.constants)
 	}
+}
+
+func (v objectView) fill(constants *spirv.SplatPage) {
+	for row := range constants.ToCamera {
+		constants.ToCamera[row] = narrow(v.toCamera.Row(row))
+	}
+	constants.Eye = narrow(v.eye)
 }

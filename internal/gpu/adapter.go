@@ -225,6 +225,7 @@ func newFeatureChain(a *arena) (_ *C.VkPhysicalDeviceFeatures2, needed []feature
 	return head, []feature{
 		{"depthClamp", &head.features.depthClamp},
 		{"drawIndirectFirstInstance", &head.features.drawIndirectFirstInstance},
+		{"fragmentStoresAndAtomics", &head.features.fragmentStoresAndAtomics},
 		{"multiDrawIndirect", &head.features.multiDrawIndirect},
 		{"samplerAnisotropy", &head.features.samplerAnisotropy},
 		{"shaderInt64", &head.features.shaderInt64},

@@ -16,7 +16,7 @@ import (
 const (
 	// maxBindings is the number of push descriptors that every device allows.
 	maxBindings     = 32
-	maxColorTargets = 4
+	maxColorTargets = 8
 )
 
 // commandScratch lives in C memory and is reused, so that recording allocates nothing.

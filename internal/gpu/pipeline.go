@@ -225,13 +225,14 @@ func vertexInput(a *arena, streams []VertexStream) C.VkPipelineVertexInputStateC
 
 func blendState(mode BlendMode) C.VkPipelineColorBlendAttachmentState {
 	var source, target C.VkBlendFactor = C.VK_BLEND_FACTOR_ONE, C.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
-	if mode == Under {
-		source, target = C.VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA, C.VK_BLEND_FACTOR_ONE
+	var op C.VkBlendOp = C.VK_BLEND_OP_ADD
+	if mode == Max {
+		op = C.VK_BLEND_OP_MAX
 	}
 	return C.VkPipelineColorBlendAttachmentState{
 		blendEnable:         vkBool(mode != Replace),
-		srcColorBlendFactor: source, dstColorBlendFactor: target,
-		srcAlphaBlendFactor: source, dstAlphaBlendFactor: target,
+		srcColorBlendFactor: source, dstColorBlendFactor: target, colorBlendOp: op,
+		srcAlphaBlendFactor: source, dstAlphaBlendFactor: target, alphaBlendOp: op,
 		colorWriteMask: C.VK_COLOR_COMPONENT_R_BIT | C.VK_COLOR_COMPONENT_G_BIT | C.VK_COLOR_COMPONENT_B_BIT | C.VK_COLOR_COMPONENT_A_BIT,
 	}
 }

@@ -72,8 +72,8 @@ const (
 	Replace BlendMode = iota
 	// Over is for drawing back to front.
 	Over
-	// Under is for drawing front to back.
-	Under
+	// Max keeps the greater in each channel.
+	Max
 )
 
 func (desc PipelineDesc) name() string { return strings.Join(desc.Shaders, "+") }

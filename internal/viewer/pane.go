@@ -131,15 +131,15 @@ func (p *pane) advance(view scenes.View, moving bool, timing framegraph.Timing) 
 		p.shadowView = view
 	}
 	if p.step == 0 {
-		return p.drawFirst(view, timing)
+		return p.drawFirst(view, moving, timing)
 	}
 	return p.refine(view)
 }
 
-func (p *pane) drawFirst(view scenes.View, timing framegraph.Timing) error {
+func (p *pane) drawFirst(view scenes.View, moving bool, timing framegraph.Timing) error {
 	whole := image.Rect(0, 0, view.Width, view.Height)
 	size := image.Pt(gpu.DivCeil(view.Width, p.coarseness), gpu.DivCeil(view.Height, p.coarseness))
-	canvas, config, step := &p.fine, p.config, renderer.Step{View: view, Whole: p.shadowView, Timing: timing}
+	canvas, config, step := &p.fine, p.config, renderer.Step{View: view, Whole: p.shadowView, Moving: moving, Timing: timing}
 	if size != whole.Max {
 		canvas, config = &p.quick, asDraft(config)
 		step.View, step.ShadowBudget = view.Resampled(size.X, size.Y), slowShadowBudget
@@ -153,7 +153,7 @@ func (p *pane) drawFirst(view scenes.View, timing framegraph.Timing) error {
 	}
 	p.times, p.passes, p.timedSize = app.FrameTimesOf(times), append(p.passes[:0], times.GPU...), size
 	p.history[p.frames%historyLength], p.frames = float32(p.times.Frame), p.frames+1
-	if !canvas.ShadowsPending() {
+	if !canvas.Pending() {
 		p.step, p.strips = 1, 1
 		p.done = canvas == &p.fine && canvas.Samples() == 1
 	}

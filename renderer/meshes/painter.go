@@ -25,6 +25,8 @@ const (
 	ForBehindGlass
 	// ForDepth binds only what cuts holes.
 	ForDepth
+	// ForGlassDepth is ForDepth of the glass alone.
+	ForGlassDepth
 	// ForShadow is ForDepth without backdrops, lines and points, and with both sides of every surface.
 	// Only a lamp shines through the backs of glowing ones: they are its bulb and shade.
 	ForShadow
@@ -137,7 +139,8 @@ func (p *Painter) variantOf(in *instance) uint32 {
 
 func (p *Painter) skips(in *instance) bool {
 	return p.purpose == ForShadow && (in.backdrop || in.features&topologyFeatures != 0) ||
-		p.purpose == ForBehindGlass && in.features&spirv.MeshGlass != 0
+		p.purpose == ForBehindGlass && in.features&spirv.MeshGlass != 0 ||
+		p.purpose == ForGlassDepth && in.features&spirv.MeshGlass == 0
 }
 
 func (p *Painter) cullOf(m *material) gpu.Cull {

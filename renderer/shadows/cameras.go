@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/gpuview"
-	"driftview/renderer/meshes"
 	"driftview/scenes"
 	"driftview/spirv"
 )
@@ -50,8 +49,8 @@ func appendLocalMaps(maps []shadowMap, light *scenes.Light, casters scenes.Bound
 }
 
 // shadedRegion encloses the receivers that a caster can put in shadow.
-func shadedRegion(direction mgl32.Vec3, set *meshes.Set) scenes.Bounds {
-	receivers, casters := set.Receivers(), set.Casters()
+func shadedRegion(direction mgl32.Vec3, e extent) scenes.Bounds {
+	receivers, casters := e.receivers, e.casters
 	if direction.Y() >= 0 || casters.Empty() {
 		return receivers // from below, the ground is a caster too
 	}
@@ -63,8 +62,8 @@ func shadedRegion(direction mgl32.Vec3, set *meshes.Set) scenes.Bounds {
 	return region
 }
 
-func appendCascades(maps []shadowMap, light *scenes.Light, view scenes.View, set *meshes.Set, l layout, row int) []shadowMap {
-	region := shadedRegion(light.Direction, set)
+func appendCascades(maps []shadowMap, light *scenes.Light, view scenes.View, e extent, l layout, row int) []shadowMap {
+	region := shadedRegion(light.Direction, e)
 	slack := 0.001 * region.Radius()
 	region = region.Union(scenes.Around(region.Min, slack)).Union(scenes.Around(region.Max, slack))
 	nearest, farthest := view.SeenDepths(region)

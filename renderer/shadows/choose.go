@@ -20,10 +20,10 @@ func (a *Atlas) choose() {
 	lights, view := a.lights.Lights(), a.view
 	a.maps, a.owners, a.chosen = a.maps[:0], a.owners[:0], 0
 	for row, c := range a.best(view, true, a.layout.directionals) {
-		a.give(c.id, appendCascades(a.maps, &lights[c.id], view, a.meshes, a.layout, row))
+		a.give(c.id, appendCascades(a.maps, &lights[c.id], view, a.extent, a.layout, row))
 	}
 	for slot, c := range a.best(view, false, a.layout.slots) {
-		a.give(c.id, appendLocalMaps(a.maps, &lights[c.id], a.meshes.Receivers(), a.layout, slot))
+		a.give(c.id, appendLocalMaps(a.maps, &lights[c.id], a.extent.receivers, a.layout, slot))
 	}
 }
 
@@ -42,7 +42,7 @@ func (a *Atlas) give(id int, grown []shadowMap) {
 // best returns the limit most important directional or local lights, in the order
 // of their ids, so that a small change of view moves few of them to another slot.
 func (a *Atlas) best(view scenes.View, directional bool, limit int) []candidate {
-	lights, frustum, sceneRadius := a.lights.Lights(), a.frustumAroundEye(), a.meshes.Receivers().Radius()
+	lights, frustum, sceneRadius := a.lights.Lights(), a.frustumAroundEye(), a.extent.receivers.Radius()
 	a.ranked = a.ranked[:0]
 	first, end := 0, a.lights.Locals()
 	if directional {

@@ -4,9 +4,9 @@
 //     can put into the picture, and the best take the slots. A slot holds the six
 //     faces of a cube, or one map of twice the resolution for a narrow spot.
 //  2. A directional light gets up to four cascades, each fitted to the part of
-//     the meshes' bounds that a range of the view's depth can see.
+//     the casters' bounds that a range of the view's depth can see.
 //  3. Only the maps whose cameras have changed since the last frame are drawn, or
-//     all of them if a mesh has moved.
+//     all of them if a caster has changed.
 //
 // The choice depends on the view alone, never on the lighting mode or on earlier
 // frames. The lookup is shaders/glsl/frame/shadow.glsl.
@@ -18,7 +18,6 @@ import (
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
 	"driftview/lighting"
-	"driftview/renderer/meshes"
 	"driftview/scenes"
 	"driftview/spirv"
 )
@@ -31,21 +30,18 @@ const (
 	MaxDirectional = 4
 )
 
-var castingLayers = []meshes.Layer{meshes.Opaque, meshes.Masked, meshes.Layered}
-
 // shadowMap is a light's camera and the part of the atlas that it draws.
 type shadowMap struct {
 	light int
 	view  scenes.View
 	tile  tile
-	// pose is the version of the meshes that it shows.
+	// pose is the version of the casters that it shows.
 	pose int
 }
 
 // Atlas is the shadow maps of a scene. Several frame graphs may share it.
 type Atlas struct {
 	device *gpu.Device
-	meshes *meshes.Set
 	lights *lighting.Set
 	layout layout
 	image  *gpu.Image
@@ -53,7 +49,9 @@ type Atlas struct {
 
 	// maps holds the maps that view should have, and owners each light's run of them.
 	view   scenes.View
+	state  casterState
 	pose   int
+	extent extent
 	maps   []shadowMap
 	owners []run
 	ranked []candidate
@@ -75,7 +73,7 @@ type run struct{ first, end int }
 
 // New returns an atlas with the given number of slots, or nil if no light of the
 // scene could have a shadow.
-func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int) (_ *Atlas, err error) {
+func New(scope *gpu.Scope, lights *lighting.Set, slots int) (_ *Atlas, err error) {
 	var locals, directionals int
 	for _, light := range lights.Lights() {
 		switch {
@@ -87,10 +85,10 @@ func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int)
 		}
 	}
 	slots, directionals = min(slots, locals), min(directionals, MaxDirectional)
-	if locals+directionals == 0 || !slices.ContainsFunc(castingLayers, casters.Has) {
+	if locals+directionals == 0 {
 		return nil, nil
 	}
-	a := &Atlas{device: scope.Device(), meshes: casters, lights: lights, layout: newLayout(slots, directionals)}
+	a := &Atlas{device: scope.Device(), lights: lights, layout: newLayout(slots, directionals)}
 	a.image, err = scope.NewBlankImage("shadow atlas", gpu.ImageDesc{
 		Format: gpu.Depth32, Width: a.layout.size.X, Height: a.layout.size.Y, Uses: gpu.Layouts(0).With(gpu.Target),
 	})
@@ -106,40 +104,27 @@ func New(scope *gpu.Scope, casters *meshes.Set, lights *lighting.Set, slots int)
 
 // AddPasses adds the passes that bring the atlas up to date, and returns the
 // bindings of frame/shadow.glsl.
-func (a *Atlas) AddPasses(g *framegraph.Graph) framegraph.Bindings {
+func (a *Atlas) AddPasses(g *framegraph.Graph, casters Casters) framegraph.Bindings {
 	atlas := g.ImportImage("shadow atlas", a.image)
-	clears := true
-	for _, layer := range castingLayers {
-		if a.meshes.Has(layer) {
-			a.addPass(g, atlas, layer, clears)
-			clears = false
+	for i, kind := range casters.kinds() {
+		pass := framegraph.Raster{
+			Name:    kind.name + " shadows",
+			Targets: []framegraph.Target{{Image: atlas}},
+			State:   gpu.RasterState{Depth: gpu.TestAndWriteDepth},
+			Skip:    func() bool { return len(a.stale) == 0 },
 		}
+		draw := kind.prepare(&pass)
+		pass.Record = func(r framegraph.Recorder) {
+			for _, m := range a.stale {
+				if r.SetViewport(m.tile.Rectangle); i == 0 {
+					r.ClearDepth()
+				}
+				draw(r, m)
+			}
+		}
+		g.Raster(pass)
 	}
 	return framegraph.Bindings{"shadowAtlas": atlas, "ShadowViews": g.ImportBuffer("shadow views", a.views)}
-}
-
-func (a *Atlas) addPass(g *framegraph.Graph, atlas framegraph.Image, layer meshes.Layer, clears bool) {
-	current := new(spirv.ShadowView)
-	pass := framegraph.Raster{
-		Name: layer.String() + " shadows", Shaders: []string{"frame/shadow.vert"},
-		Push:    gpu.BytesOf(current),
-		Targets: []framegraph.Target{{Image: atlas}},
-		State:   gpu.RasterState{Depth: gpu.TestAndWriteDepth},
-		Skip:    func() bool { return len(a.stale) == 0 },
-	}
-	painter := a.meshes.Prepare(&pass, layer, meshes.ForShadow, meshes.Kept{})
-	pass.Record = func(r framegraph.Recorder) {
-		for _, m := range a.stale {
-			r.SetViewport(m.tile.Rectangle)
-			if clears {
-				r.ClearDepth()
-			}
-			*current = m.pack()
-			r.Push(pass.Push)
-			painter.Draw(r, m.view)
-		}
-	}
-	g.Raster(pass)
 }
 
 // SetView chooses the maps for a view, and tells the lights theirs. One frame
@@ -147,9 +132,14 @@ func (a *Atlas) addPass(g *framegraph.Graph, atlas framegraph.Image, layer meshe
 //
 // Unless budget is zero, only that many lights have their maps drawn. The rest keep
 // older maps or go without, and have their turn in later frames: see [Atlas.Pending].
-func (a *Atlas) SetView(view scenes.View, budget int) error {
-	if view != a.view || a.lights.Moving() || a.pose != a.meshes.Version() {
-		a.view, a.pose = view, a.meshes.Version()
+func (a *Atlas) SetView(view scenes.View, casters Casters, budget int) error {
+	state := casters.state()
+	moved := a.pose == 0 || state != a.state
+	if moved {
+		a.state, a.pose, a.extent = state, a.pose+1, casters.extent()
+	}
+	if moved || view != a.view || a.lights.Moving() {
+		a.view = view
 		a.choose()
 	}
 	a.stale, a.shadows, a.pending = a.stale[:0], a.shadows[:0], false

@@ -5,7 +5,26 @@
 #include "frame/shade.glsl"
 
 layout(early_fragment_tests) in; // no forward pass writes depth
-layout(location = 0) out vec4 color;
+
+#ifdef COLLECTS_VEILS
+#include "common/veils.glsl"
+
+layout(std430) buffer PoolBlock { VeilPool pool; };
+
+void emit(vec4 color) {
+    if (color != vec4(0)) {
+        uint place = atomicAdd(pool.taken, 1) + 1;
+        if (place < pool.capacity) {
+            uint next = atomicExchange(VeilHeads(pool.heads).at[headIndex(ivec2(gl_FragCoord.xy))], place);
+            Veils(pool.veils).at[place] = uvec4(packVeilColor(color), floatBitsToUint(gl_FragCoord.z), next);
+        }
+    }
+}
+#else
+layout(location = 0) out vec4 target;
+
+void emit(vec4 color) { target = color; }
+#endif
 
 Site locateFragment(Surface surface) { return locate(uvec2(gl_FragCoord.xy), gl_FragCoord.z, surface); }
 

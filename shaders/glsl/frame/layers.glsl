@@ -23,8 +23,6 @@ struct Layers {
 
 Layers layers;
 
-float greatest(vec3 v) { return max(v.r, max(v.g, v.b)); }
-
 float schlickWeight(float cosine) {
     precise float grazing = clamp(1.0 - cosine, 0.0, 1.0), grazing2 = grazing * grazing, weight = grazing2 * grazing2 * grazing;
     return weight;

@@ -1,5 +1,6 @@
 #ifndef FRAME_LAYOUT
 #define FRAME_LAYOUT
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 
 const uint ToneMapNeutral = 0;
 const uint ToneMapACES = 1;
@@ -102,6 +103,14 @@ struct MeshMaterial {
     float filmIOR;
     vec3 unused;
     float inverseIOR;
+};
+
+// VeilPool is where a pass keeps the fragments of blended meshes.
+struct VeilPool {
+    uint taken; // counts on past the capacity; the first place is never used
+    uint capacity;
+    uint64_t heads;
+    uint64_t veils;
 };
 
 struct ResolveStep {

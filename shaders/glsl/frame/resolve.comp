@@ -2,19 +2,11 @@
 // Lays splats over meshes over the background, averages the samples of a pixel
 // in linear light, and writes 8-bit sRGB with straight alpha.
 
-#include "frame/look.glsl"
-
-layout(local_size_x = ResolveGroupSize, local_size_y = ResolveGroupSize) in;
-layout(constant_id = 0) const bool HasMeshes = true;
-layout(constant_id = 1) const bool HasSplats = true;
+#include "frame/compose.glsl"
 
 layout(push_constant) uniform StepBlock { ResolveStep current; };
-uniform sampler2D meshColor;  // linear, premultiplied
-uniform sampler2D splatColor; // encoded, premultiplied
 layout(rgba32f) uniform image2D sampleSum;
 layout(rgba8) writeonly uniform image2D picture;
-
-vec3 straight(vec4 premultiplied) { return premultiplied.a > 0.0 ? clamp(premultiplied.rgb / premultiplied.a, 0.0, 1.0) : vec3(0); }
 
 // One sample: encoded and premultiplied.
 vec4 composite(ivec2 pixel) {
@@ -24,13 +16,9 @@ vec4 composite(ivec2 pixel) {
         if (mesh.a < 1.0) {
             mesh += vec4(decodeSRGB(look.background), 1) * (look.backgroundAlpha * (1.0 - mesh.a));
         }
-        color = vec4(encodeSRGB(straight(mesh)), 1) * mesh.a;
+        color = encodePremultiplied(mesh);
     }
-    if (HasSplats) {
-        vec4 splats = texelFetch(splatColor, pixel, 0);
-        color = splats + color * (1.0 - splats.a);
-    }
-    return color;
+    return HasSplats ? splatsOver(color, pixel) : color;
 }
 
 void main() {

@@ -4,18 +4,11 @@
 //  1. Each lane takes a splat whose mask covers those pixels.
 //  2. It keeps the splat if that would show in the box around the open pixels.
 //  3. Every lane blends all that were kept into its own pixels.
-#extension GL_EXT_control_flow_attributes : require
+//
+// splats/captures.glsl and splats/blend_styled.comp each hold the pixels, and keep and blend the splats.
 
-layout(local_size_x = 128) in;
-// A wide tile gives each thread four pixels in place of two.
-layout(constant_id = 2) const bool Wide = false;
-
-#include "sort/group.glsl"
-#include "splats/pixels.glsl"
-#include "splats/queue.glsl"
 #include "splats/work.glsl"
 
-layout(push_constant) uniform Push { uint firstOfBatch; };
 layout(std430) restrict readonly buffer Schedule { uvec4 schedule[]; };
 
 // In one load. Read field by field, a job makes the whole pass 5% slower on an H200.
@@ -24,58 +17,7 @@ Job jobAt(uint index) {
     return Job(words.xy, words.z, words.w);
 }
 
-const uint Threads = gl_WorkGroupSize.x;
-
-// The splats of one round, as halves: see keep.
-shared uvec4 kept[Threads], keptBlues[Threads / 4];
-shared vec4 keptDepths[Threads / 4];
-
-Pixels left, right;
-Duo rowY; // from the middle of the subgroup's pixels
-
 vec2 middle() { return vec2(Wide ? SplatTileSize : SplatTileSize / 2, float(gl_SubgroupSize) / (2 * Apart)) - 0.5; }
-
-void blend(uvec4 splat, uint blue, float z) {
-    Duo vAndOffset = fma(unpackDuo(splat.x), rowY, unpackDuo(splat.y)), slopeAndTop = unpackDuo(splat.z), redGreen = unpackDuo(splat.w);
-    Duo peak = fma(-vAndOffset.xx, vAndOffset.xx, slopeAndTop.yy);
-    Slice slice = Slice(slopeAndTop.xx, vAndOffset.yy, peak, redGreen.xx, redGreen.yy, unpackDuo(blue), z);
-    blendInto(left, slice);
-    if (Wide) {
-        blendInto(right, slice);
-    }
-}
-
-void blendKept(uint count) {
-    uint first = gl_SubgroupID * gl_SubgroupSize;
-    [[dont_unroll]] for (uint four = first / 4; four < (first + count + 3) / 4; four++) {
-        uvec4 blues = keptBlues[four];
-        vec4 depths = HasMeshes ? keptDepths[four] : vec4(0);
-        [[unroll]] for (uint i = 0; i < 4; i++) {
-            blend(kept[4 * four + i], blues[i], depths[i]);
-        }
-    }
-}
-
-// Puts the splats that show first, and returns how many they are. The others go
-// behind, invisible, to fill the last four. Away leads from a splat to the middle.
-uint keep(bool shows, Record record, vec2 away) {
-    Projected p = unpack(record);
-    uvec4 ballot = subgroupBallot(shows);
-    uint count = subgroupBallotBitCount(ballot), before = subgroupBallotExclusiveBitCount(ballot);
-    uint slot = gl_SubgroupID * gl_SubgroupSize + (shows ? before : count + gl_SubgroupInvocationID - before);
-    float skew = p.scale.x * p.shear;
-    uvec4 splat = uvec4(packHalf2x16(vec2(p.scale.y, skew)),
-                        packHalf2x16(vec2(p.scale.y * away.y, p.scale.x * away.x + skew * away.y)),
-                        packHalf2x16(vec2(p.scale.x, shows ? p.logOpacity : -100.0)), record.rest.z);
-    subgroupBarrier();
-    kept[slot] = splat;
-    keptBlues[slot / 4][slot % 4] = (record.rest.w & 0xffff) * 0x10001;
-    if (HasMeshes) {
-        keptDepths[slot / 4][slot % 4] = p.z;
-    }
-    subgroupBarrier();
-    return count;
-}
 
 // Where a subgroup's pixels are still open.
 struct Opening {
@@ -142,7 +84,7 @@ bool blendList(Queue queue, vec2 origin) {
         float fall = leastOver(p, away + opening.low, away + opening.high);
         bool shows = fall <= reachOf(p, opening.halvings);
         // Testing z keeps its register from being reused, which would wait for the load.
-        keptCount = keep(all(bvec3(shows, gl_SubgroupInvocationID < taken, p.z < Farthest)), record, away);
+        keptCount = keep(all(bvec3(shows, gl_SubgroupInvocationID < taken, p.z < Farthest)), splat, record, away);
         if (HasMeshes) {
             reachedZ = subgroupBroadcastFirst(p.z);
         }
@@ -163,7 +105,7 @@ void clearEmptyBin() {
     uvec2 end = min(job.corner + (uvec2(1) << tables.binShift), uvec2(camera.size));
     for (uint y = first.y; y < end.y; y += Patch.y) {
         for (uint x = first.x; x < end.x; x += Patch.x) {
-            imageStore(picture, ivec2(x, y), vec4(0));
+            clearPixel(ivec2(x, y));
         }
     }
 }

@@ -7,4 +7,5 @@
 #define toSum vec2
 #define fromSum vec2
 
+#include "splats/captures.glsl"
 #include "splats/blend.glsl"

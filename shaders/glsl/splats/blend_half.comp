@@ -9,4 +9,5 @@
 #define toSum packFloat2x16
 #define fromSum unpackFloat2x16
 
+#include "splats/captures.glsl"
 #include "splats/blend.glsl"

@@ -28,6 +28,33 @@ const uint SplatQuadsPerInstance = 256;
 // SplatAreaUnits is how many of the units that quads are measured in make a picture.
 const uint SplatAreaUnits = 16;
 
+// The blend modes, as scenes.SplatBlend numbers them, and the other bits of a style.
+const uint SplatNormal = 0;
+const uint SplatVolumetric = 1;
+const uint SplatLuminous = 2;
+const uint SplatAdditive = 3;
+const uint SplatMax = 4;
+const uint SplatOpaque = 5;
+const uint SplatBlendMask = 7;
+const uint SplatRelit = 8;
+const uint SplatSegment = 16;
+
+// Bits of the specialisation constant SplatFeatures. Bit i, up to SplatOpaque, says that some object has that mode.
+const uint SplatFeatureRelit = 0x40;
+const uint SplatFeatureSegments = 0x80;
+const uint SplatFeatureUnsorted = 0x100;
+const uint SplatFeatureMeshes = 0x200;
+const uint SplatFeatureVeils = 0x400;
+const uint SplatFeatureBehindGlass = 0x800;
+// Those that make splats light, and those that need more of a splat than a capture's record holds.
+const uint SplatLightFeatures = 1 << SplatVolumetric | 1 << SplatLuminous | 1 << SplatAdditive | 1 << SplatMax;
+const uint SplatTraitFeatures = SplatLightFeatures | 1 << SplatOpaque | SplatFeatureRelit | SplatFeatureSegments;
+
+// Where quads take their order from.
+const uint SplatOrderOfSeen = 0; // near to far
+const uint SplatOrderOfAll = 1;  // far to near
+const uint SplatOrderOfStorage = 2; // the first is taken as the nearest
+
 // SplatPage describes a dispatch over some chunks of one object.
 struct SplatPage {
     vec4 toCamera[3]; // rows
@@ -37,6 +64,18 @@ struct SplatPage {
     uint shDegree;
     uint antialiased;
     float filterVariance;
+    float opacity;
+    uint style;
+    float amount; // the absorption of a volume, or the captured light of a relit object
+};
+
+// SplatLens is how a light's camera space becomes clip space.
+struct SplatLens {
+    float focal;
+    float depthScale;
+    float depthBias;
+    uint orthographic;
+    float shell; // how thick a surface of splats may be
     uint unused[3];
 };
 
@@ -56,6 +95,7 @@ struct SplatTables {
     uint64_t boxes;
     uint64_t entries;
     uint64_t sorted;
+    uint64_t traits;
     uvec2 binShift; // log2 of a bin's size in pixels
     uint binColumns;
     uint bins;
@@ -65,6 +105,14 @@ struct SplatTables {
     uint maxLength; // of a list
     uint batchLength; // a multiple of 4
     uint blendGroupsPerBin;
+    float exposure; // that the light of splats is summed at
+    uint unused;
+};
+
+// SplatVeils holds the addresses of common/veils.glsl.
+struct SplatVeils {
+    uint64_t heads;
+    uint64_t veils;
 };
 
 // SplatLaunches holds the indirect dispatches of a frame of tiles.

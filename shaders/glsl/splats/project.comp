@@ -10,38 +10,13 @@ layout(constant_id = 1) const bool Draft = false;
 
 #include "common/camera.glsl"
 #include "splats/blocks.glsl"
-#include "splats/storage.glsl"
+
+layout(push_constant) uniform Push { SplatPage page; };
+#define SPLAT_CHUNK gl_WorkGroupID.x
+#define SPLAT_PLACE threadIndex()
+#include "splats/projection.glsl"
 
 layout(std430) restrict buffer Counts { uint counts[]; };
-
-// Fills in all but the colour, and gives the standard deviations along X and Y.
-Projected project(Splat splat, out vec2 deviation) {
-    mat3x4 toCamera = mat3x4(page.toCamera[0], page.toCamera[1], page.toCamera[2]);
-    vec3 t = vec4(splat.position, 1) * toCamera;
-    bool perspective = camera.orthographic == 0;
-    vec2 magnify = perspective ? camera.focal / t.z : camera.focal;
-
-    Projected p;
-    p.center = t.xy * magnify + camera.center;
-    p.z = t.z;
-    vec2 clamped = clamp(p.center, depths.jacobianBox.xy, depths.jacobianBox.zw);
-    vec2 slope = perspective ? (clamped - camera.center) / camera.focal : vec2(0);
-    vec3 alongX = magnify.x * (toCamera[0].xyz - slope.x * toCamera[2].xyz) * splat.axes;
-    vec3 alongY = magnify.y * (toCamera[1].xyz - slope.y * toCamera[2].xyz) * splat.axes;
-
-    // The cross product gives the determinant without cancellation, however thin the splat.
-    vec3 normal = cross(alongX, alongY);
-    vec2 variance = vec2(dot(alongX, alongX), dot(alongY, alongY));
-    float blur = page.filterVariance, sharpArea = dot(normal, normal);
-    float area = sharpArea + blur * (variance.x + variance.y + blur);
-    variance += blur;
-
-    deviation = sqrt(variance);
-    p.scale = PerDeviation * vec2(deviation.y * inversesqrt(area), 1.0 / deviation.y);
-    p.shear = -dot(alongX, alongY) / variance.y;
-    p.logOpacity = log2(splat.opacity * (page.antialiased != 0 ? sqrt(max(0.000025, sharpArea / area)) : 1.0));
-    return p;
-}
 
 Footprint footprintOf(Projected p, vec2 deviation) {
     float reach = reachOf(p, 0.0);
@@ -88,20 +63,22 @@ void main() {
     uint index = (page.firstChunk + gl_WorkGroupID.x) * SplatChunkSize + threadIndex();
     Splat splat = loadSplat();
     vec2 deviation;
-    Projected p = project(splat, deviation);
+    Traits traits;
+    Projected p = project(splat, deviation, traits);
     Footprint footprint = footprintOf(p, deviation);
     // The filter widens each of these to a pixel, so a quarter of them, chosen by a hash, still cover about as much.
-    if (Draft && max(deviation.x, deviation.y) < 1.0 && index * 2654435769u >> 30 != 0) {
+    if (Draft && !emits(page.style) && max(deviation.x, deviation.y) < 1.0 && index * 2654435769u >> 30 != 0) {
         footprint = Footprint(SortOmitted, uvec2(0));
     }
 
     Words(tables.keys).at[index] = footprint.key;
     if (footprint.key != SortOmitted) {
         p.color = max(splat.baseColor + viewDependentColor(normalize(splat.position * page.eye.w - page.eye.xyz)), 0.0);
-        Record record = pack(p);
-        Quartets target = Quartets(tables.projected + uint64_t(index) * SplatRecordSize);
-        target.at[0] = record.shape;
-        target.at[1] = record.rest;
+        p.color = emits(page.style) ? decodeSRGB(p.color) : p.color;
+        storeRecord(tables.projected, index, pack(p));
+        if (HasTraits) {
+            storeRecord(tables.traits, index, packTraits(traits));
+        }
     }
     if (ForTiles) {
         Pairs(tables.boxes).at[index] = footprint.box;

@@ -1,14 +1,14 @@
 #ifndef SPLATS_STORAGE
 #define SPLATS_STORAGE
 #extension GL_EXT_control_flow_attributes : require
-// Reads the thread's splat, as splats/encode.go stores it.
+// Reads the thread's splat, as splats/encode.go stores it. The including shader
+// declares page, and defines SPLAT_CHUNK and SPLAT_PLACE, which say where in it that is.
 
 #include "splats/layout.glsl"
 
-layout(push_constant) uniform Push { SplatPage page; };
 layout(std430) restrict readonly buffer Chunks { uvec4 chunks[]; };
 
-uvec4 plane(uint index) { return chunks[(gl_WorkGroupID.x * page.planes + index) * SplatChunkSize + threadIndex()]; }
+uvec4 plane(uint index) { return chunks[(SPLAT_CHUNK * page.planes + index) * SplatChunkSize + SPLAT_PLACE]; }
 
 struct Splat {
     vec3 position;
@@ -30,9 +30,25 @@ Splat loadSplat() {
     uvec4 place = plane(0), shape = plane(1);
     vec3 scale = exp2(vec3(shape.xyz & 0xffff) / SplatScaleSteps + SplatMinLogScale);
     mat3 turn = rotationOf(vec3(ivec3(shape.xyz) >> 16) / 32767.0);
-    return Splat(uintBitsToFloat(place.xyz), unpackUnorm2x16(place.w).y,
+    return Splat(uintBitsToFloat(place.xyz), unpackUnorm2x16(place.w).y * page.opacity,
                  mat3(turn[0] * scale.x, turn[1] * scale.y, turn[2] * scale.z),
                  vec3(unpackHalf2x16(shape.w), unpackHalf2x16(place.w).x));
+}
+
+mat3x4 pageToCamera() { return mat3x4(page.toCamera[0], page.toCamera[1], page.toCamera[2]); }
+
+mat3 axesInCamera(Splat splat) { return transpose(mat3(pageToCamera())) * splat.axes; }
+
+// The transposed inverse but for a factor, which a flat splat has too. It takes a ray
+// into the space where the splat is round, from the left, and a normal back, from the right.
+mat3 cofactorsOf(mat3 axes) {
+    axes /= sqrt(dot(axes[0], axes[0]) + dot(axes[1], axes[1]) + dot(axes[2], axes[2]));
+    return mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+}
+
+vec3 unitOr(vec3 v, vec3 fallback) {
+    float size = max(abs(v.x), max(abs(v.y), abs(v.z)));
+    return size > 1e-36 ? normalize(v / size) : fallback;
 }
 
 // The part of the colour that bands 1 and up give, seen along the unit vector d.

@@ -25,7 +25,7 @@ struct Projected {
     vec2 scale;
     float shear;
     float z;
-    vec3 color;
+    vec3 color; // encoded, but linear where it is light
     float logOpacity;
 };
 
@@ -57,9 +57,17 @@ float reachOf(Projected p, float halvings) {
     return p.scale.x * p.scale.y > pow(PerDeviation / SmallDeviation, 2.0) ? min(whole, cut) : whole;
 }
 
-Record recordOf(uint splat) {
-    Quartets record = Quartets(tables.projected + uint64_t(splat) * SplatRecordSize);
+Record recordAt(uint64_t records, uint splat) {
+    Quartets record = Quartets(records + uint64_t(splat) * SplatRecordSize);
     return Record(record.at[0], record.at[1]);
+}
+
+Record recordOf(uint splat) { return recordAt(tables.projected, splat); }
+
+void storeRecord(uint64_t records, uint splat, Record record) {
+    Quartets target = Quartets(records + uint64_t(splat) * SplatRecordSize);
+    target.at[0] = record.shape;
+    target.at[1] = record.rest;
 }
 
 #endif

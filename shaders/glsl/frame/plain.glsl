@@ -1,4 +1,4 @@
-#version 460
+// Shades a fragment of glTF's core material.
 
 #include "frame/forward.glsl"
 
@@ -6,5 +6,5 @@ void main() {
     float alpha;
     Surface surface = evaluateMaterial(evaluateShape(), alpha);
     discardUncovered(alpha);
-    color = vec4(shadeFragment(locateFragment(surface), surface), 1) * coverageOf(alpha);
+    emit(vec4(shadeFragment(locateFragment(surface), surface), 1) * coverageOf(alpha));
 }

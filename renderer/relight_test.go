@@ -1,0 +1,130 @@
+package renderer
+
+import (
+	"image"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"driftview/internal/gpu/gputest"
+	"driftview/scenes"
+)
+
+// halfGrey is the encoded colour of floorScene.
+const halfGrey = 188.0 / 255
+
+func relit(config RendererConfig) RendererConfig {
+	config.SplatStyle.Relight = true
+	return config
+}
+
+func sun(direction mgl32.Vec3, lux float32) scenes.Light {
+	return scenes.Light{Kind: scenes.DirectionalLight, Direction: direction.Normalize(), Color: white, Intensity: lux}
+}
+
+func TestARelitSheetMatchesTheSameSheetAsAMesh(t *testing.T) {
+	lights := []scenes.Light{pointLight(mgl32.Vec3{1, 0.7, 0}, 1.5, 6), spotLight(mgl32.Vec3{-1, 2, 1}, down, 9, 35), sun(mgl32.Vec3{1, -1, 0}, 0.5)}
+	mesh, sky := floorScene(lights...), &scenes.Environment{Width: 2, Height: 1, Radiance: []mgl32.Vec3{{0.1, 0, 0}, {0, 0, 0.2}}}
+	mesh.Environment = sky
+	asMesh := upload(t, mesh)
+	asSplats := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{splatSheet(mgl32.Vec3{}, 12, 100, halfGrey)}, Lights: lights, Environment: sky})
+	oblique := facingOrigin(mgl32.Vec3{1, 4, 3})
+	oblique.YFov = 0.6
+	eachRaster(t, func(t *testing.T, config RendererConfig) {
+		config.Shadows = true
+		for _, view := range []scenes.View{plan(5, 64), oblique.View(64, 48)} {
+			want := draw(t, asMesh, config, view)
+			for _, config.Shading = range []Shading{ComputeShading, DeferredShading} {
+				expectAlike(t, draw(t, asSplats, relit(config), view), want, 48)
+			}
+			got, stops := gputest.Must(asSplats.Meter(relit(config), view)), gputest.Must(asMesh.Meter(config, view))
+			if mgl32.Abs(got-stops) > 0.05 {
+				t.Errorf("the meter reads %v stops on the splats and %v on the mesh", got, stops)
+			}
+		}
+	})
+}
+
+func TestTheLightingModesGiveTheSameBytesOnRelitSplats(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 0))
+	scene := floorScene()
+	for range 300 {
+		at := mgl32.Vec3{6*random.Float32() - 3, 2 * random.Float32(), 6*random.Float32() - 3}
+		scene.Lights = append(scene.Lights, pointLight(at, 0.1, 0.5+random.Float32()))
+	}
+	scene.Splats = []scenes.SplatObject{objectOf(puffs(8, 200)...)}
+	eachRaster(t, func(t *testing.T, config RendererConfig) {
+		config.Shadows, config.ShadowSlots, config.batchSize = true, 1, 128
+		view := facingOrigin(mgl32.Vec3{1, 3, 4}).View(90, 70)
+		picture := drawInEveryMode(t, scene, relit(config), view)
+		if lit := picture.NRGBAAt(45, 30); lit.R == 0 || lit == draw(t, upload(t, scene), config, view).NRGBAAt(45, 30) {
+			t.Errorf("the middle of the cloud is %v, which is not relit", lit)
+		}
+	})
+}
+
+func TestCapturedLightStaysAtAnyExposure(t *testing.T) {
+	kept, plain := splatSheet(mgl32.Vec3{-2, 0, 0}, 3, 12, halfGrey), splatSheet(mgl32.Vec3{2, 0, 0}, 3, 12, halfGrey)
+	plain.Overrides.Relight = new(bool)
+	r := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{kept, plain}})
+	eachRaster(t, func(t *testing.T, config RendererConfig) {
+		for _, share := range []float32{0, 0.3, 1} {
+			config.SplatStyle.CapturedLight, config.Exposure = share, 10*share
+			picture := draw(t, r, relit(config), plan(8, 32))
+			expectLinear(t, picture, 8, 16, grey(0.5*float64(share)))
+			expectLinear(t, picture, 24, 16, grey(0.5))
+		}
+	})
+}
+
+// meanLight is the mean linear red of a square of pixels.
+func meanLight(picture *image.NRGBA, x, y, radius int) (mean float64) {
+	side := 2*radius + 1
+	for i := range side * side {
+		mean += decode(float64(picture.NRGBAAt(x-radius+i%side, y-radius+i/side).R)/255) / float64(side*side)
+	}
+	return mean
+}
+
+func TestMeshesAndSplatsShadeEachOther(t *testing.T) {
+	// Each light throws the shadow of the roof at x = −2 onto the middle of the floor.
+	roofAt := mgl32.Vec3{-2, 2, 0}
+	splatFloor, splatRoof := splatSheet(mgl32.Vec3{}, 10, 40, halfGrey), splatSheet(roofAt, 1.5, 12, halfGrey)
+	meshFloor, meshRoof := sheet(matte(0.5), mgl32.Vec3{}, 10), sheet(matte(0.5), roofAt, 1.5)
+	for name, scene := range map[string]scenes.Scene{
+		"mesh on splats":   {Instances: []scenes.Instance{meshRoof}, Splats: []scenes.SplatObject{splatFloor}},
+		"splats on mesh":   {Instances: []scenes.Instance{meshFloor}, Splats: []scenes.SplatObject{splatRoof}},
+		"splats on splats": {Splats: []scenes.SplatObject{splatFloor, splatRoof}},
+		"lines on mesh":    {Instances: []scenes.Instance{meshFloor}, Splats: []scenes.SplatObject{linesOf(segment(mgl32.Vec3{-2, 2, -1}, mgl32.Vec3{-2, 2, 1}, 0.4, 1))}},
+	} {
+		for _, light := range []scenes.Light{sun(mgl32.Vec3{1, -1, 0}, 4), pointLight(mgl32.Vec3{-8, 8, 0}, 500, 0)} {
+			scene.Lights = []scenes.Light{light}
+			r, config, view := upload(t, &scene), relit(plainConfig()), plan(8, 64)
+			open := draw(t, r, config, view)
+			config.Shadows = true
+			shaded := draw(t, r, config, view)
+			if under, beside := meanLight(shaded, 32, 32, 2)/meanLight(open, 32, 32, 2), meanLight(shaded, 54, 32, 2)/meanLight(open, 54, 32, 2); !(under < 0.01 && beside > 0.99) {
+				t.Errorf("%s under light of kind %d: %.3f of the light is left in the shadow, and %.3f beside it", name, light.Kind, under, beside)
+			}
+		}
+	}
+}
+
+func TestAFaintSplatCastsAFaintShadowOnlyIfRelit(t *testing.T) {
+	scene := floorScene(sun(mgl32.Vec3{1, -1, 0}, 4))
+	scene.Splats = []scenes.SplatObject{objectOf(gaussian(mgl32.Vec3{-20, 20, 0}, mgl32.Vec3{3, 0, 3}, 0.8, white))}
+	r, config, view := upload(t, scene), plainConfig(), plan(1, 32)
+	open := meanLight(draw(t, r, config, view), 16, 16, 12)
+	config.Shadows = true
+	for _, c := range []struct {
+		relight       bool
+		opacity, left float32
+	}{{true, 1, 0.2}, {true, 0.5, 0.6}, {false, 1, 1}} {
+		config.SplatStyle.Relight, config.SplatStyle.Opacity = c.relight, c.opacity
+		if left := meanLight(draw(t, r, config, view), 16, 16, 12) / open; math.Abs(left-float64(c.left)) > 0.05 {
+			t.Errorf("%+v: %.3f of the light is left", c, left)
+		}
+	}
+}

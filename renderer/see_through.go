@@ -1,0 +1,114 @@
+package renderer
+
+import (
+	"cmp"
+	"math"
+
+	"driftview/internal/framegraph"
+	"driftview/internal/gpu"
+	"driftview/renderer/meshes"
+	"driftview/spirv"
+	"driftview/splats"
+)
+
+const (
+	veilSize = 16
+	// A picture starts with room for so many veils.
+	firstVeilsPerPixel, mostFirstVeils = 2, 16 << 20
+	// veilPasses is how many passes of a frame can collect veils: one behind the glass, and one in front.
+	veilPasses = 2
+)
+
+// veilRoom is the number of veils that a canvas has room for, which grows with need.
+type veilRoom struct {
+	capacity int
+	// report gets each pass's pool as the frame leaves it.
+	report gpu.Buffer
+}
+
+func (v *veilRoom) allocate(scope *gpu.Scope, pixels int) (err error) {
+	v.capacity = min(firstVeilsPerPixel*pixels, mostFirstVeils) + 1
+	if v.report, err = scope.NewBuffer("veil needs", veilPasses*gpu.SizeOf[spirv.VeilPool](), gpu.OnHost); err == nil {
+		clear(v.report.Bytes())
+	}
+	return err
+}
+
+// grow reports whether the frame that has just run lacked room, which the next graph will have.
+func (v *veilRoom) grow() (lacked bool) {
+	if v.capacity == 0 {
+		return false
+	}
+	for _, pool := range gpu.Cast[spirv.VeilPool](v.report.Bytes()) {
+		if taken := int(pool.Taken); taken >= v.capacity {
+			v.capacity, lacked = min(taken+taken/2+1, math.MaxUint32), true
+		}
+	}
+	return lacked
+}
+
+func (c *Canvas) hasVeils() bool {
+	return c.renderer.meshes != nil && c.renderer.meshes.Has(meshes.Blended)
+}
+
+// addVeils lays the blended meshes over color in order of depth, and returns the window with their lists.
+func (b *frameBuilder) addVeils(window splats.Window, purpose meshes.Purpose, color framegraph.Image) splats.Window {
+	if !b.hasVeils() {
+		return window
+	}
+	g, pool := b.graph, &spirv.VeilPool{Capacity: uint32(b.veils.capacity)}
+	g.Stage(StageShading)
+	poolBlock := g.Uniforms("veil pool", gpu.BytesOf(pool))
+	window.VeilHeads, window.Veils = g.Buffer("veil heads", 4*b.width*b.height), g.Buffer("veils", veilSize*b.veils.capacity)
+	uses := func(access gpu.Access) []framegraph.Use {
+		return []framegraph.Use{{Buffer: window.VeilHeads, Access: access, Address: &pool.Heads}, {Buffer: window.Veils, Access: access, Address: &pool.Veils}}
+	}
+	g.Fill(window.VeilHeads, 0)
+
+	pass := b.forwardPass("blended meshes", meshes.Blended, "_veil")
+	pass.State.Depth, pass.Uses = gpu.TestDepth, uses(gpu.RasterRead|gpu.RasterWrite)
+	pass.Bind = pass.Bind.With(framegraph.Bindings{"PoolBlock": poolBlock})
+	b.addMeshPass(pass, meshes.Blended, purpose, b.depth)
+
+	behindGlass := flag(purpose == meshes.ForBehindGlass)
+	g.CopyBuffer(g.ImportBuffer("veil needs", b.veils.report.Slice(int(behindGlass)*poolBlock.Size(), poolBlock.Size())), poolBlock)
+	g.Compute(framegraph.Compute{
+		Name: "sort veils", Shader: "frame/veils.comp", Constants: []uint32{behindGlass}, Uses: uses(gpu.ComputeRead | gpu.ComputeWrite),
+		Bind: framegraph.Bindings{
+			"CameraBlock": b.cameraBlock, "PoolBlock": poolBlock, "meshColor": color,
+			"meshDepth": b.depth, "glassDepth": cmp.Or(window.GlassDepth, b.depth),
+		},
+		Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ShadeGroupSize), gpu.DivCeil(b.height, spirv.ShadeGroupSize)},
+	})
+	return window
+}
+
+// addGlass draws what is behind the glass, and then the glass that shows it.
+func (b *frameBuilder) addGlass() {
+	g, set := b.graph, b.renderer.meshes
+	g.Stage(StageShading)
+	if set.Transmits() && b.config.Show == ShowPicture {
+		behind, window := b.color, splats.Window{MeshDepth: b.depth}
+		if b.hasVeils() || b.splats != nil {
+			window.GlassDepth = b.addGlassDepth()
+		}
+		if b.hasVeils() {
+			behind = g.Duplicate("meshes behind glass", b.color, 1)
+			window = b.addVeils(window, meshes.ForBehindGlass, behind)
+		}
+		behind = b.flatten("splats behind glass", b.addSplats(window, behind))
+		g.Stage(StageShading)
+		b.behindGlass = g.Duplicate("behind glass", behind, gpu.FullMipChain(b.width, b.height)).Through(gpu.Trilinear)
+	}
+	b.addLayerWithExtensions(meshes.Glass)
+}
+
+func (b *frameBuilder) addGlassDepth() framegraph.Image {
+	depth := b.graph.Image("glass depth", gpu.Depth32, b.width, b.height)
+	for _, layer := range []meshes.Layer{meshes.Glass, meshes.Blended} {
+		if b.renderer.meshes.Has(layer) {
+			b.addMeshPass(framegraph.Raster{Name: "nearest glass", State: gpu.RasterState{Depth: gpu.TestAndWriteDepth}}, layer, meshes.ForGlassDepth, depth)
+		}
+	}
+	return depth
+}

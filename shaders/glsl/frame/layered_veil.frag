@@ -1,0 +1,4 @@
+#version 460
+
+#define COLLECTS_VEILS
+#include "frame/layered.glsl"

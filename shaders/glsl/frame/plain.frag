@@ -1,0 +1,3 @@
+#version 460
+
+#include "frame/plain.glsl"

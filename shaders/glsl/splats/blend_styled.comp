@@ -1,0 +1,159 @@
+#version 460
+// The blend, for splats of any style, and for those among glass.
+
+#define Duo vec2
+
+#include "splats/tile.glsl"
+#include "splats/layers.glsl"
+
+layout(rgba32f) restrict uniform image2D lightLayer;
+layout(rgba32f) restrict uniform image2D hazeLayer;
+layout(rgba16f) restrict uniform image2D albedoLayer;
+layout(rgba16f) restrict uniform image2D facingLayer;
+layout(rgba32f) restrict uniform image2D depthLayer;
+layout(rgba32ui) restrict uniform uimage2D nearestSoFar;
+
+// A pixel is closed once this little light gets through it.
+const float Closed = HasLight ? 1.0 / 65536.0 : 1.0 / 256.0;
+
+// Unsorted lists come in any order, so light is added in whole steps, which floats
+// sum exactly up to the limit. That is far into the white of any tone map.
+const float LightSteps = 262144.0, MostLight = 64.0;
+
+struct Pixel {
+    Sight sight;
+    Layers sum;
+    uvec2 nearest; // the index and key of the opaque splat that it shows
+};
+
+struct Pixels {
+    Pixel first, second;
+};
+
+Pixels left, right;
+Duo rowY;
+
+Pixel loadPixel(ivec2 at) {
+    Pixel pixel = Pixel(sightOf(at, veils), NoLayers, uvec2(~0u));
+    if (!inPicture(at)) {
+        pixel.sum.color.a = 1.0;
+    } else if (Resumes) {
+        pixel.sum.color = imageLoad(colorLayer, at);
+        if (HasLight) {
+            vec4 haze = imageLoad(hazeLayer, at);
+            pixel.sum.light = imageLoad(lightLayer, at).rgb;
+            pixel.sum.haze = haze.x;
+            pixel.sum.color.a = haze.a;
+        }
+        if (HasRelit) {
+            pixel.sum.albedo = imageLoad(albedoLayer, at).rgb;
+            pixel.sum.facing = imageLoad(facingLayer, at).rgb;
+            pixel.sum.depth = imageLoad(depthLayer, at);
+        }
+        if (KeepsNearest) {
+            pixel.nearest = imageLoad(nearestSoFar, at).xy;
+        }
+    }
+    return pixel;
+}
+
+// The relit layers are read only where something covers the pixel.
+void storeLayers(Layers sum, ivec2 at, bool withRelit) {
+    imageStore(colorLayer, at, sum.color);
+    if (HasLight) {
+        imageStore(lightLayer, at, vec4(sum.light, sum.color.a));
+        imageStore(hazeLayer, at, vec4(sum.haze, 0, 0, sum.color.a));
+    }
+    if (HasRelit && withRelit) {
+        imageStore(albedoLayer, at, vec4(sum.albedo, sum.color.a));
+        imageStore(facingLayer, at, vec4(sum.facing, sum.color.a));
+        imageStore(depthLayer, at, sum.depth);
+    }
+}
+
+void storePixel(Pixel pixel, ivec2 at) {
+    if (inPicture(at)) {
+        storeLayers(pixel.sum, at, true);
+        if (KeepsNearest) {
+            imageStore(nearestSoFar, at, uvec4(pixel.nearest, 0, 0));
+        }
+    }
+}
+
+void clearPixel(ivec2 at) { storeLayers(NoLayers, at, false); }
+
+Pixels loadPixels(ivec2 first, float x) { return Pixels(loadPixel(first), loadPixel(first + ivec2(Apart, 0))); }
+
+void storePixels(Pixels pixels, ivec2 first, bool cutShort) {
+    storePixel(pixels.first, first);
+    storePixel(pixels.second, first + ivec2(Apart, 0));
+}
+
+float openness(Pixel pixel, float z) {
+    // Part of a segment is nearer than its place in the list, and additive splats show through meshes.
+    const bool EndsAtMesh = !Unsorted && !HasSegments && (SplatFeatures & 1 << SplatAdditive) == 0;
+    return Unsorted ? 1.0 : EndsAtMesh && z > pixel.sight.farZ ? 0.0 : 1.0 - pixel.sum.color.a;
+}
+
+Duo seenThrough(Pixels pixels, float z) { return Duo(openness(pixels.first, z), openness(pixels.second, z)); }
+
+void blendInto(inout Pixel pixel, Projected p, Traits traits, uvec2 rank) {
+    Layers layers = layersOf(p, traits, pixel.sight, veils);
+    if (KeepsNearest) {
+        if (layers.color.a > 0.0 && packUint2x32(rank) < packUint2x32(pixel.nearest)) {
+            pixel.sum = layers;
+            pixel.nearest = rank;
+        }
+        return;
+    }
+    float through = 1.0 - pixel.sum.color.a;
+    if (blends(traits.style, SplatMax)) {
+        pixel.sum.light = max(pixel.sum.light, layers.light * through);
+    } else if (Unsorted) {
+        // Rounding by a hash of the splat keeps the sum of many faint ones right.
+        precise vec3 steps = floor(layers.light * LightSteps + float(rank.x * 2654435769u >> 28) / 16.0 + 1.0 / 32.0);
+        pixel.sum.light = min(pixel.sum.light + steps / LightSteps, MostLight);
+    } else {
+        pixel.sum.light += layers.light * through;
+    }
+    pixel.sum.color += layers.color * through;
+    pixel.sum.haze += layers.haze * through;
+    pixel.sum.albedo += layers.albedo * through;
+    pixel.sum.facing += layers.facing * through;
+    pixel.sum.depth += layers.depth * (1.0 - pixel.sum.depth.a);
+}
+
+// The splats of one round.
+shared uvec4 keptShapes[Threads], keptRests[Threads], keptTraitShapes[Threads], keptTraitRests[Threads];
+shared uvec2 keptRanks[Threads];
+
+void blendKept(uint count) {
+    uint first = gl_SubgroupID * gl_SubgroupSize;
+    [[dont_unroll]] for (uint slot = first; slot < first + count; slot++) {
+        Projected p = unpack(Record(keptShapes[slot], keptRests[slot]));
+        Traits traits = unpackTraits(Record(keptTraitShapes[slot], keptTraitRests[slot]));
+        blendInto(left.first, p, traits, keptRanks[slot]);
+        blendInto(left.second, p, traits, keptRanks[slot]);
+    }
+}
+
+uint keep(bool shows, uint index, Record record, vec2 away) {
+    uint count, slot = slotFor(shows, count);
+    subgroupBarrier();
+    if (shows) {
+        keptShapes[slot] = record.shape;
+        keptRests[slot] = record.rest;
+        if (HasTraits) {
+            Record traits = traitsOf(index);
+            keptTraitShapes[slot] = traits.shape;
+            keptTraitRests[slot] = traits.rest;
+        }
+        if (Unsorted) {
+            keptRanks[slot] = uvec2(index, KeepsNearest ? Words(tables.keys).at[index] : 0);
+        }
+    }
+    subgroupBarrier();
+    return count;
+}
+
+#include "splats/blend.glsl"
