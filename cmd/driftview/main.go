@@ -23,7 +23,7 @@ const (
 
 func main() {
 	handleSignals(os.Stderr)
-	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(os.Args[1:], app.Stdout{}, os.Stderr))
 }
 
 func run(args []string, stdout, stderr io.Writer) int {

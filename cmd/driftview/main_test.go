@@ -22,12 +22,13 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"driftview": 
 //
 //	draw ARGS...              driftview succeeds, on the test device with validation
 //	status N ARGS...          driftview exits with N and says one line
+//	shell N COMMAND           the same for a command of sh
 //	size FILE W H             the picture has this size
 //	pixel FILE X Y R G B A    the pixel has this colour, give or take one
 //	part FILE X Y OTHER       all of OTHER stands in FILE at X, Y
 //	truncate FILE N OUT       OUT is the first N bytes of FILE
 //
-// $DATA is the outside data, if the condition [data] holds.
+// $DATA is the outside data, if the condition [data] holds, and $TESTDATA is the scripts' folder.
 func TestScripts(t *testing.T) {
 	data := os.Getenv("DRIFTVIEW_TEST_DATA")
 	if data != "" {
@@ -42,12 +43,12 @@ func TestScripts(t *testing.T) {
 					env.Vars = append(env.Vars, variable)
 				}
 			}
-			env.Vars = append(env.Vars, "XDG_CACHE_HOME="+cache, "DATA="+data, "DEVICE=--device="+gputest.Options().Device)
+			env.Vars = append(env.Vars, "XDG_CACHE_HOME="+cache, "DATA="+data, "TESTDATA="+gputest.Must(filepath.Abs("testdata")), "DEVICE=--device="+gputest.Options().Device)
 			return nil
 		},
 		Condition: func(name string) (bool, error) { return name == "data" && data != "", nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": checkStatus, "size": checkSize, "pixel": checkPixel, "part": checkPart,
+			"status": checkStatus, "shell": checkShell, "size": checkSize, "pixel": checkPixel, "part": checkPart,
 			"draw": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(ts.Exec("driftview", append(args, "--validate", ts.Getenv("DEVICE"))...))
 			},
@@ -72,8 +73,16 @@ func readPicture(ts *testscript.TestScript, name string) image.Image {
 }
 
 func checkStatus(ts *testscript.TestScript, _ bool, args []string) {
-	if err := ts.Exec("driftview", args[1:]...); fmt.Sprint(err) != "exit status "+args[0] {
-		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	checkFailure(ts, ts.Exec("driftview", args[1:]...), args[0])
+}
+
+func checkShell(ts *testscript.TestScript, _ bool, args []string) {
+	checkFailure(ts, ts.Exec("sh", "-c", args[1]), args[0])
+}
+
+func checkFailure(ts *testscript.TestScript, err error, status string) {
+	if fmt.Sprint(err) != "exit status "+status {
+		ts.Fatalf("got %v, want exit status %s", err, status)
 	}
 	if said := ts.ReadFile("stderr"); strings.Count(said, "\n") != 1 || !strings.HasPrefix(said, "driftview: ") || ts.ReadFile("stdout") != "" {
 		ts.Fatalf("want one line on stderr and nothing on stdout")

@@ -19,6 +19,14 @@ import (
 // StandardOutput is the name of an output that goes there.
 const StandardOutput = "-"
 
+// Stdout writes to standard output, and names it in its errors.
+type Stdout struct{}
+
+func (Stdout) Write(data []byte) (int, error) {
+	written, err := os.Stdout.Write(data)
+	return written, fileError("standard output", err)
+}
+
 // CheckOutput finds, before any work is done, the usual reasons why path could not or must not be written.
 func CheckOutput(path string, inputs []string) error {
 	if path == StandardOutput {
@@ -54,7 +62,7 @@ func WriteFile(path string, write func(io.Writer) error) error {
 		return buffer.Flush()
 	}
 	if path == StandardOutput {
-		return fileError("standard output", buffered(os.Stdout))
+		return buffered(Stdout{})
 	}
 	// Renaming onto a device or a link would replace it rather than write to it.
 	if existing, err := os.Stat(path); err == nil && !existing.Mode().IsRegular() {

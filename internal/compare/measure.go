@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -20,7 +20,7 @@ func (j Job) measure(variants []variant) (_ *result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, session.Close()) }()
+	defer func() { err = cmp.Or(err, session.Close()) }()
 	r, err := newResult(session, j.Runs)
 	if err != nil {
 		return nil, err
