@@ -44,7 +44,7 @@ func formats(selection scenes.Selection) []format {
 	return []format{
 		{"SOG", sog.Sniff, sog.Decode}, // before glTF, since its meta.json may have an "asset" too
 		{"glTF 2.0", gltf.Sniff, decodeGLTF},
-		{"PLY", ply.Sniff, selfContained(ply.Decode)},
+		{"PLY", ply.Sniff, selfContained(func(data []byte) (*scenes.Scene, error) { return ply.DecodeAs(data, selection.Data) })},
 		{"SPZ", spz.Sniff, selfContained(spz.Decode)},
 		{".ksplat", ksplat.Sniff, selfContained(ksplat.Decode)},
 		{"INRIA cameras.json", cameras.SniffINRIA, selfContained(cameras.DecodeINRIA)},
@@ -66,7 +66,7 @@ func Load(path string) (*scenes.Scene, error) { return LoadSelection(path, scene
 // LoadSelection is [Load] with a choice among a file's scenes, variants and animations.
 func LoadSelection(path string, selection scenes.Selection) (*scenes.Scene, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return loadFolder(path)
+		return loadFolder(path, selection)
 	}
 	scene, err := loadFile(path, selection)
 	if err != nil && cameras.IsCOLMAP(path) {

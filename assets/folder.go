@@ -23,7 +23,7 @@ var errEmptyFolder = errors.New("the folder has no point_cloud/iteration_N/point
 	"and no cameras.json, transforms.json or COLMAP model (here or in sparse/0)")
 
 // loadFolder opens a training output: its splats and its cameras, or whichever it has.
-func loadFolder(dir string) (*scenes.Scene, error) {
+func loadFolder(dir string, selection scenes.Selection) (*scenes.Scene, error) {
 	splats, err := findSplats(dir)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
@@ -33,7 +33,7 @@ func loadFolder(dir string) (*scenes.Scene, error) {
 		if path == "" {
 			continue
 		}
-		part, err := Load(path)
+		part, err := LoadSelection(path, selection)
 		switch {
 		case err != nil:
 			return nil, err

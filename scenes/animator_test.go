@@ -148,7 +148,7 @@ func TestLinesAreNeitherCountedNorPicked(t *testing.T) {
 	positions := []vec{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}}
 	mesh := &scenes.Mesh{Topology: scenes.Lines, Positions: positions, Indices: []uint32{0, 1, 2, 0}, Bounds: scenes.BoundsOf(positions)}
 	scene := &scenes.Scene{Instances: []scenes.Instance{{Mesh: mesh, Material: scenes.NewMaterial(), Transform: mgl32.Ident4()}}}
-	if _, found := scene.Pick(vec{0, 0, 1}, vec{0, 0, -1}); found || scene.TriangleCount() != 0 {
+	if _, found := scene.Pick(scenes.Ray{Origin: vec{0, 0, 1}, Direction: vec{0, 0, -1}}, scenes.DefaultSplatStyle()); found || scene.TriangleCount() != 0 {
 		t.Errorf("picked: %v; %d triangles", found, scene.TriangleCount())
 	}
 }

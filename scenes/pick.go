@@ -1,10 +1,8 @@
 package scenes
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -16,54 +14,56 @@ type Hit struct {
 	// Object indexes the scene's splat objects, and Splat that object's cloud.
 	Object, Splat int
 	Distance      float32
-	opacity       float32
 }
 
-// Pick finds what a ray with a unit direction shows: the nearest triangle that
-// faces it, or the splat in front of that at which half the ray's light is spent.
-// Textures are not read, so the holes of an alpha mask count as solid. Lines and
-// points are never hit.
-func (s *Scene) Pick(origin, direction mgl32.Vec3) (hit Hit, found bool) {
+func (h Hit) isReal() bool { return h.Distance <= math.MaxFloat32 }
+
+// Ray has a direction of unit length.
+type Ray struct {
+	Origin, Direction mgl32.Vec3
+	// A segment that is thinner counts as having the radius Reach + Spread·distance.
+	Reach, Spread float32
+}
+
+// Pick finds what a ray shows, with style for the splats that have none of their own:
+// the nearest triangle that faces it, or the splat in front of that at which half the
+// ray's light is spent. If splats that give light outshine those, it is the strongest
+// of them. Textures are not read, so the holes of an alpha mask count as solid. Meshes
+// of lines and points are never hit.
+func (s *Scene) Pick(ray Ray, style SplatStyle) (hit Hit, found bool) {
 	hit.Distance = float32(math.Inf(1))
 	for i, instance := range s.Instances {
-		if distance := instance.intersect(origin, direction); distance < hit.Distance {
-			hit, found = Hit{Instance: i, Distance: distance}, true
+		if distance := instance.intersect(ray); distance < hit.Distance {
+			hit = Hit{Instance: i, Distance: distance}
 		}
 	}
-	var crossed []Hit
+	var crossed []crossing
 	for i, object := range s.Splats {
-		crossed = append(crossed, object.crossings(i, origin, direction, hit.Distance)...)
+		crossed = append(crossed, object.crossings(i, ray, object.Style(style), hit.Distance)...)
 	}
-	slices.SortFunc(crossed, func(a, b Hit) int { return cmp.Or(cmp.Compare(a.Distance, b.Distance), a.Splat-b.Splat) })
-	transmittance := float32(1)
-	for _, splat := range crossed {
-		if transmittance *= 1 - splat.opacity; transmittance <= 0.5 {
-			return splat, true
-		}
-	}
-	if !found && len(crossed) > 0 {
-		return slices.MaxFunc(crossed, func(a, b Hit) int { return cmp.Compare(a.opacity, b.opacity) }), true
-	}
-	return hit, found
+	hit = pickAmong(crossed, hit)
+	return hit, hit.isReal()
 }
 
-// intoLocal takes a ray into an object's space, where distances along it stay the same.
-func intoLocal(transform mgl32.Mat4, origin, direction mgl32.Vec3) (mgl32.Vec3, mgl32.Vec3) {
+// intoLocal takes the ray into an object's space, where distances along it stay the same.
+func (r Ray) intoLocal(transform mgl32.Mat4) Ray {
 	// mgl32's inverse gives up on small determinants.
 	scale := mgl32.ExtractMaxScale(transform)
 	inverse := transform.Mat3().Mul(1 / scale).Inv().Mul(1 / scale)
-	return inverse.Mul3x1(origin.Sub(transform.Col(3).Vec3())), inverse.Mul3x1(direction)
+	r.Origin, r.Direction = inverse.Mul3x1(r.Origin.Sub(transform.Col(3).Vec3())), inverse.Mul3x1(r.Direction)
+	return r
 }
 
 // intersect is Möller and Trumbore's test on each triangle. It is +Inf for a miss.
-func (i Instance) intersect(origin, direction mgl32.Vec3) float32 {
+func (i Instance) intersect(ray Ray) float32 {
 	nearest := float32(math.Inf(1))
 	bounds := i.Bounds()
-	toCenter := bounds.Center().Sub(origin)
-	if i.Mesh.Topology != Triangles || toCenter.Cross(direction).Len() > 1.001*bounds.Radius() {
+	toCenter := bounds.Center().Sub(ray.Origin)
+	if i.Mesh.Topology != Triangles || toCenter.Cross(ray.Direction).Len() > 1.001*bounds.Radius() {
 		return nearest
 	}
-	origin, direction = intoLocal(i.Transform, origin, direction)
+	ray = ray.intoLocal(i.Transform)
+	origin, direction := ray.Origin, ray.Direction
 	for corners := range slices.Chunk(i.Mesh.Indices, 3) {
 		a := i.Mesh.Positions[corners[0]]
 		ab, ac, fromA := i.Mesh.Positions[corners[1]].Sub(a), i.Mesh.Positions[corners[2]].Sub(a), origin.Sub(a)
@@ -75,34 +75,4 @@ func (i Instance) intersect(origin, direction mgl32.Vec3) float32 {
 		}
 	}
 	return nearest
-}
-
-// crossings lists the splats that dim the ray before limit, each where it is densest.
-func (o SplatObject) crossings(index int, origin, direction mgl32.Vec3, limit float32) (hits []Hit) {
-	origin, direction = intoLocal(o.Transform, origin, direction)
-	unit := direction.Normalize()
-	var mutex sync.Mutex
-	o.Cloud.Scan(func(first int, chunk []Splat) {
-		for i := range chunk {
-			splat := &chunk[i]
-			offset, size := origin.Sub(splat.Position), max(splat.Scale[0], splat.Scale[1], splat.Scale[2])
-			if offset.Cross(unit).LenSqr() > 9*size*size || !splat.Valid(0) {
-				continue
-			}
-			// In the splat's own axes and units it is a unit Gaussian.
-			start, step := splat.Rotation.Conjugate().Rotate(offset), splat.Rotation.Conjugate().Rotate(direction)
-			for axis, deviation := range splat.Scale {
-				deviation = max(deviation, 1e-3*size)
-				start[axis], step[axis] = start[axis]/deviation, step[axis]/deviation
-			}
-			distance := -start.Dot(step) / step.LenSqr()
-			opacity := splat.Opacity * float32(math.Exp(-0.5*float64(start.Add(step.Mul(distance)).LenSqr())))
-			if distance > 0 && distance < limit && opacity >= 1.0/255 {
-				mutex.Lock()
-				hits = append(hits, Hit{Instance: -1, Object: index, Splat: first + i, Distance: distance, opacity: opacity})
-				mutex.Unlock()
-			}
-		}
-	})
-	return hits
 }

@@ -31,6 +31,8 @@ type Scene struct {
 	Up mgl32.Vec3
 	// Choices has an entry for each glTF file.
 	Choices []*Choices
+	// Scalars names the properties that a [DataStyle] can show.
+	Scalars []string
 	// Sources lists the textures, buffers and profiles that were read for the file. [Scene.Add] leaves it alone.
 	Sources []string
 	// Warnings lists what was skipped or approximated, one line each.
@@ -64,6 +66,9 @@ func (s *Scene) Add(other *Scene) {
 		if !slices.Contains(s.Choices, choices) {
 			s.Choices = append(s.Choices, choices)
 		}
+	}
+	if len(other.Scalars) > 0 && !slices.Equal(s.Scalars, other.Scalars) {
+		s.AddScalars(other.Scalars)
 	}
 	for _, warning := range other.Warnings {
 		s.Warnf("%s", warning)

@@ -10,7 +10,10 @@ const AllAnimations = "all"
 
 // Selection says which of a file's alternatives to read, each by name or by index.
 // A file that has no such one reads its default, as it does for an empty string.
-type Selection struct{ Scene, Variant, Animation string }
+type Selection struct {
+	Scene, Variant, Animation string
+	Data                      DataStyle
+}
 
 // Choices names the alternatives that a file has. A name may be empty.
 type Choices struct{ Scenes, Variants, Animations []string }

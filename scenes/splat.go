@@ -43,6 +43,17 @@ func (s *Splat) Valid(degree int) bool {
 	return sum*0 == 0 // false only if a NaN or an infinity went in
 }
 
+// Color is the sRGB-encoded base colour.
+func (s *Splat) Color() mgl32.Vec3 { return s.SH[0].Mul(SHC0).Add(mgl32.Vec3{0.5, 0.5, 0.5}) }
+
+// SetColor undoes [Splat.Color].
+func (s *Splat) SetColor(encoded mgl32.Vec3) {
+	s.SH[0] = encoded.Sub(mgl32.Vec3{0.5, 0.5, 0.5}).Mul(1 / SHC0)
+}
+
+// HalfAxis goes from a segment's centre to one of its ends.
+func (s *Splat) HalfAxis() mgl32.Vec3 { return s.Rotation.Rotate(mgl32.Vec3{s.Scale[0], 0, 0}) }
+
 // SplatCloud is a set of splats that is decoded a chunk at a time, so that a
 // large file is never held in memory twice.
 type SplatCloud struct {
@@ -57,6 +68,8 @@ type SplatCloud struct {
 	// Segments marks a cloud of line segments in place of Gaussians. Each reaches Scale[0]
 	// both ways from its Position along its local X, and has the radius Scale[1].
 	Segments bool
+	// Marks is nil for a file's own Gaussians.
+	Marks *Marks
 	// Read fills chunk with the splats from index first on. It may be called
 	// for any range within Count, again and from many goroutines at once.
 	Read func(first int, chunk []Splat)
@@ -93,29 +106,50 @@ type SplatObject struct {
 }
 
 // SamplePositions returns the placed centres of about limit visible splats,
-// spread evenly through the cloud.
+// spread evenly through the cloud. Of a segment it gives both tips.
 func (o SplatObject) SamplePositions(limit int) []mgl32.Vec3 {
 	count := min(limit, o.Cloud.Count)
 	positions := make([]mgl32.Vec3, 0, count)
 	var one [1]Splat
 	for i := range count {
 		o.Cloud.Read(i*o.Cloud.Count/count, one[:])
-		if one[0].Valid(o.Cloud.SHDegree) && one[0].Opacity > 0 {
-			positions = append(positions, mgl32.TransformCoordinate(one[0].Position, o.Transform))
+		switch splat := &one[0]; {
+		case !splat.Valid(o.Cloud.SHDegree) || splat.Opacity <= 0:
+		case o.Cloud.Segments:
+			toTip := splat.Rotation.Rotate(mgl32.Vec3{splat.Scale[0] + splat.Scale[1], 0, 0})
+			positions = append(positions, o.place(splat.Position.Sub(toTip)), o.place(splat.Position.Add(toTip)))
+		default:
+			positions = append(positions, o.place(splat.Position))
 		}
 	}
 	return positions
 }
 
-// Bounds encloses the placed centres of all valid splats. It reads the whole cloud.
+func (o SplatObject) place(point mgl32.Vec3) mgl32.Vec3 {
+	return o.Transform.Mul4x1(point.Vec4(1)).Vec3()
+}
+
+// Bounds encloses the placed centres of all valid Gaussians, or the whole of all
+// visible segments. It reads the whole cloud.
 func (o SplatObject) Bounds() Bounds {
 	var mutex sync.Mutex
 	all := EmptyBounds()
+	var unitBall mgl32.Vec3
+	for axis := range unitBall {
+		unitBall[axis] = o.Transform.Row(axis).Vec3().Len()
+	}
 	o.Cloud.Scan(func(_ int, chunk []Splat) {
 		bounds := EmptyBounds()
 		for i := range chunk {
-			if chunk[i].Valid(o.Cloud.SHDegree) {
-				bounds = bounds.Include(o.Transform.Mul4x1(chunk[i].Position.Vec4(1)).Vec3())
+			switch splat := &chunk[i]; {
+			case !splat.Valid(o.Cloud.SHDegree):
+			case !o.Cloud.Segments:
+				bounds = bounds.Include(o.place(splat.Position))
+			case splat.Opacity > 0:
+				half, ball := splat.HalfAxis(), unitBall.Mul(splat.Scale[1])
+				for _, end := range [...]mgl32.Vec3{o.place(splat.Position.Sub(half)), o.place(splat.Position.Add(half))} {
+					bounds = bounds.Union(Bounds{end.Sub(ball), end.Add(ball)})
+				}
 			}
 		}
 		mutex.Lock()

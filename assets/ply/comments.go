@@ -38,6 +38,14 @@ func (f *file) splatScene(capture gauss.Capture, transform mgl32.Mat4) *scenes.S
 		capture.Flat = true
 	}
 	scene := capture.Scene(transform)
+	if f.edgeElement() != "" {
+		scene.Warnf("the edges between Gaussians are skipped")
+	}
+	f.readUp(scene)
+	return scene
+}
+
+func (f *file) readUp(scene *scenes.Scene) {
 	if axis, ok := f.comment("vertical axis:"); ok {
 		if up, ok := parseUp(axis); ok {
 			scene.Up = up
@@ -45,7 +53,6 @@ func (f *file) splatScene(capture gauss.Capture, transform mgl32.Mat4) *scenes.S
 			scene.Warnf("the PLY's vertical axis %.60q is no direction and is ignored", axis)
 		}
 	}
-	return scene
 }
 
 // parseUp reads an axis letter or a vector. The letters' signs follow their

@@ -53,7 +53,7 @@ type compressedReader struct {
 	shColumns []column
 }
 
-func decodeCompressed(f *file) (*scenes.Scene, error) {
+func decodeCompressed(f *file, style scenes.DataStyle) (*scenes.Scene, error) {
 	tables, err := f.tables("chunk", "vertex", "sh")
 	if err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func decodeCompressed(f *file) (*scenes.Scene, error) {
 			return nil, err
 		}
 	}
-	return f.splatScene(gauss.Capture{SplatCloud: cloud}, mgl32.Ident4()), nil
+	return colorSplats(f.splatScene(gauss.Capture{SplatCloud: cloud}, mgl32.Ident4()), r.vertex, style), nil
 }
 
 func (t *table) requireType(valueType scalar, names ...string) ([]column, error) {

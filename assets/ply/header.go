@@ -43,7 +43,7 @@ type property struct {
 	name       string
 	valueType  scalar
 	lengthType scalar // zero unless the property is a list
-	corners    bool   // marks the list of a face's vertices
+	corners    bool   // marks the list of a face's or a line's vertices
 }
 
 func (p property) isList() bool { return p.lengthType != 0 }
@@ -115,7 +115,7 @@ func (f *file) parseLine(keyword string, args []string) error {
 			return err
 		}
 		last := f.elements[len(f.elements)-1]
-		p.corners = last.name == "face" && p.isList() && (p.name == "vertex_indices" || p.name == "vertex_index")
+		p.corners = (last.name == "face" || slices.Contains(edgeElements, last.name)) && p.isList() && (p.name == "vertex_indices" || p.name == "vertex_index")
 		last.properties = append(last.properties, p)
 	}
 	return nil

@@ -13,27 +13,18 @@ import (
 	"driftview/scenes"
 )
 
-func decodeMesh(f *file) (*scenes.Scene, error) {
-	tables, err := f.tables("vertex", "face")
-	if err != nil {
-		return nil, err
-	}
-	vertex, face := tables["vertex"], tables["face"]
-	p, err := newPositions(vertex)
-	if err != nil {
-		return nil, err
-	}
-	scene, mesh := &scenes.Scene{}, &scenes.Mesh{}
-	mesh.Positions = readColumns(vertex, p.axes, func(row []byte, _ []column) (position mgl32.Vec3) {
-		p.set(&position, row)
+func (g *geometry) addMesh(f *file, face *table) (err error) {
+	vertex, scene, mesh := g.table, g.scene, &scenes.Mesh{}
+	mesh.Positions = readColumns(vertex, g.axes, func(row []byte, _ []column) (position mgl32.Vec3) {
+		g.set(&position, row)
 		return position
 	})
 	if i := slices.IndexFunc(mesh.Positions, func(position mgl32.Vec3) bool { return !plainmesh.Finite(position) }); i >= 0 {
-		return nil, vertex.rowError(i, errors.New("the position is not finite"))
+		return vertex.rowError(i, errors.New("the position is not finite"))
 	}
 	mesh.Bounds = scenes.BoundsOf(mesh.Positions)
 	if mesh.Indices, err = face.triangles(mesh.Positions); err != nil {
-		return nil, err
+		return err
 	}
 	vertex.readAttributes(mesh, scene)
 
@@ -44,9 +35,12 @@ func decodeMesh(f *file) (*scenes.Scene, error) {
 		scene.Warnf("a PLY mesh's texture files and face colours are ignored")
 	}
 	if len(mesh.Indices) > 0 {
-		scene.Instances = []scenes.Instance{{Mesh: mesh, Material: plainmesh.Matte(mesh.Colors != nil), Transform: p.transform()}}
+		scene.Instances = []scenes.Instance{{Mesh: mesh, Material: plainmesh.Matte(mesh.Colors != nil), Transform: g.transform()}}
+		if shares := g.palette.shares(vertex); shares != nil {
+			g.palette.colorMesh(&scene.Instances[0], shares)
+		}
 	}
-	return scene, nil
+	return nil
 }
 
 // readColumns reads a value from each row, or returns nil if there are no columns.

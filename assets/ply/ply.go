@@ -1,5 +1,5 @@
 // Package ply reads PLY files: Gaussian splats as INRIA's trainer and its
-// descendants write them, PlayCanvas's compressed splats, point clouds and meshes.
+// descendants write them, PlayCanvas's compressed splats, point clouds, lines and meshes.
 //
 // The container is read in two steps that know little of what it holds: the header
 // gives a list of elements, and an element gives a table of fixed-size binary
@@ -34,22 +34,22 @@ func (e *element) isSplats() bool { return e.has("scale_0") || e.has("rot_0") }
 
 // Decode reads a PLY file. The scene's splats may refer to data, which must stay
 // unchanged for as long as they are read.
-func Decode(data []byte) (*scenes.Scene, error) {
+func Decode(data []byte) (*scenes.Scene, error) { return DecodeAs(data, scenes.DataStyle{}) }
+
+// DecodeAs is [Decode] in a style. A file that lacks the style's scalar keeps its own colours.
+func DecodeAs(data []byte, style scenes.DataStyle) (*scenes.Scene, error) {
 	f, err := parseHeader(data)
 	if err != nil {
 		return nil, err
 	}
-	vertex, face := f.element("vertex"), f.element("face")
-	switch {
+	switch vertex := f.element("vertex"); {
 	case vertex == nil:
 		return nil, errors.New("the PLY file has no vertex element")
 	case vertex.isCompressed():
-		return decodeCompressed(f)
+		return decodeCompressed(f, style)
 	case vertex.isSplats():
-		return decodeSplats(f)
-	case face != nil && face.count > 0:
-		return decodeMesh(f)
+		return decodeSplats(f, style)
 	default:
-		return decodePoints(f)
+		return decodeGeometry(f, style)
 	}
 }

@@ -47,7 +47,7 @@ type splatReader struct {
 	filtered bool
 }
 
-func decodeSplats(f *file) (*scenes.Scene, error) {
+func decodeSplats(f *file, style scenes.DataStyle) (*scenes.Scene, error) {
 	tables, err := f.tables("vertex")
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func decodeSplats(f *file) (*scenes.Scene, error) {
 	if r.filtered {
 		cloud.Antialiased, cloud.FilterVariance = true, narrowFilter
 	}
-	return f.splatScene(gauss.Capture{SplatCloud: cloud, Flat: !t.has("scale_2")}, r.transform()), nil
+	return colorSplats(f.splatScene(gauss.Capture{SplatCloud: cloud, Flat: !t.has("scale_2")}, r.transform()), t, style), nil
 }
 
 // restNames lists the higher SH that are read from a file of that degree, as red,

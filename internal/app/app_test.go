@@ -151,6 +151,7 @@ func TestSettingsReadBackAsTheyAreWritten(t *testing.T) {
 		"camera_index": "none", "camera_position": "1e-7,0.3,-12345.678", "shadows": "off", "up": "-z", "crop": "1,2,3,-1,-2,-3",
 		"light_frame": "1,2,3,0,0,1,0.25", "set_lights": "3.weight=0.5;0.color=1,0,0", "animation_time": "0.1", "env": "a b.hdr",
 		"splat_blend": "Max", "splat_opacity": "0.3", "splat_absorption": "0", "relight": "true", "captured_light": "0.1", "splat_sort": "off",
+		"line_width": "1e-9", "point_size": "2", "scalar": "Heat", "scalar_range": "1700000000.25,-1", "colormap": "Ember",
 	} {
 		if err := want.Set(key, value); err != nil {
 			t.Fatal(key, err)

@@ -6,8 +6,8 @@ import (
 	"driftview/scenes"
 )
 
-// cropSplats hides the splats whose centres lie outside a box in the first input's coordinates.
-// Copies of a cloud go on sharing it, unless the box cuts them, and cuts them differently.
+// cropSplats hides the splats whose centres lie outside a box in the first input's coordinates,
+// and ends lines at its sides. Copies of a cloud go on sharing it, unless the box cuts them differently.
 func cropSplats(objects []scenes.SplatObject, box scenes.Bounds, fromFile mgl32.Mat4) (kept []scenes.SplatObject) {
 	type cut struct {
 		cloud  *scenes.SplatCloud
@@ -33,11 +33,11 @@ func cropSplats(objects []scenes.SplatObject, box scenes.Bounds, fromFile mgl32.
 }
 
 // sharedBounds measures the clouds that several objects use.
-func sharedBounds(objects []scenes.SplatObject) map[*scenes.SplatCloud]scenes.Bounds {
-	uses, bounds := map[*scenes.SplatCloud]int{}, map[*scenes.SplatCloud]scenes.Bounds{}
+func sharedBounds(objects []scenes.SplatObject) localBounds {
+	uses, bounds := map[*scenes.SplatCloud]int{}, localBounds{}
 	for _, object := range objects {
 		if uses[object.Cloud]++; uses[object.Cloud] == 2 {
-			bounds[object.Cloud] = scenes.SplatObject{Cloud: object.Cloud, Transform: mgl32.Ident4()}.Bounds()
+			bounds.of(object.Cloud)
 		}
 	}
 	return bounds
@@ -48,10 +48,33 @@ func cropCloud(cloud *scenes.SplatCloud, box scenes.Bounds, toBox mgl32.Mat4) *s
 	cropped.Read = func(first int, chunk []scenes.Splat) {
 		cloud.Read(first, chunk)
 		for i := range chunk {
-			if box.Include(toBox.Mul4x1(chunk[i].Position.Vec4(1)).Vec3()) != box {
+			if cloud.Segments && chunk[i].Scale[0] > 0 {
+				clipSegment(&chunk[i], box, toBox)
+			} else if box.Include(toBox.Mul4x1(chunk[i].Position.Vec4(1)).Vec3()) != box {
 				chunk[i].Opacity = 0
 			}
 		}
 	}
 	return &cropped
+}
+
+// clipSegment shortens a segment to the part of its axis that lies in the box.
+func clipSegment(segment *scenes.Splat, box scenes.Bounds, toBox mgl32.Mat4) {
+	half := segment.HalfAxis()
+	center, reach := toBox.Mul4x1(segment.Position.Vec4(1)), toBox.Mul4x1(half.Vec4(0))
+	from, to := float32(-1), float32(1)
+	for axis := range 3 {
+		low, high := box.Min[axis]-center[axis], box.Max[axis]-center[axis]
+		if step := reach[axis]; step != 0 {
+			from, to = max(from, min(low/step, high/step)), min(to, max(low/step, high/step))
+		} else if low > 0 || high < 0 {
+			to = -1
+		}
+	}
+	if from < to {
+		segment.Position = segment.Position.Add(half.Mul((from + to) / 2))
+		segment.Scale[0] *= (to - from) / 2
+	} else {
+		segment.Opacity = 0
+	}
 }

@@ -5,18 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"driftview/assets"
 	"driftview/internal/app/scenefile"
 	"driftview/internal/parallel"
 	"driftview/scenes"
-	"driftview/scenes/builtin"
 )
 
 // Inputs is the command's inputs as one upright scene.
@@ -53,7 +50,7 @@ func (r *Request) Load() (*Inputs, error) {
 		}
 	}
 	if reader.selection != r.Options.Selection { // a scene file has chosen
-		reader = &inputReader{selection: r.Options.Selection}
+		reader.selection, reader.opened = r.Options.Selection, nil
 		if files, err = reader.readAll(r.Inputs); err != nil {
 			return nil, err
 		}
@@ -72,6 +69,9 @@ func (r *Request) Load() (*Inputs, error) {
 	}
 	if err := checkSelection(r.Options.Selection, inputs.Scene.Choices); err != nil {
 		return nil, err
+	}
+	if err := inputs.Scene.CheckScalar(r.Options.Selection.Data.Scalar); err != nil {
+		return nil, fmt.Errorf("%s: %w", strings.Join(r.Inputs, ", "), err)
 	}
 	for _, warning := range inputs.Scene.Warnings {
 		r.Notes.Say("%s", warning)
@@ -98,13 +98,12 @@ type inputReader struct {
 	selection scenes.Selection
 	mutex     sync.Mutex
 	opened    []string
-	// assets reads each file once, so that its copies share their storage.
-	assets map[string]func() (*scenes.Scene, error)
+	assets    assetCache
 }
 
 func (r *inputReader) readAll(names []string) ([]*scenefile.File, error) {
 	files, failures := make([]*scenefile.File, len(names)), make([]error, len(names))
-	parallel.For(len(files), func(i int) { files[i], failures[i] = r.read(names[i], nil) })
+	parallel.For(len(files), func(i int) { files[i], failures[i] = r.read(names[i], r.selection.Data, nil) })
 	return files, cmp.Or(failures...)
 }
 
@@ -115,9 +114,11 @@ const (
 )
 
 // read opens one input. within lists the scene files that lead to it.
-func (r *inputReader) read(name string, within []string) (*scenefile.File, error) {
+func (r *inputReader) read(name string, style scenes.DataStyle, within []string) (*scenefile.File, error) {
 	r.note(name)
-	scene, err := r.loadOnce(name)
+	selection := r.selection
+	selection.Data = style
+	scene, err := r.assets.load(name, selection)
 	if err == nil {
 		r.note(scene.Sources...)
 	}
@@ -129,8 +130,8 @@ func (r *inputReader) read(name string, within []string) (*scenefile.File, error
 	case len(within) >= maxNesting:
 		return nil, fmt.Errorf("%s: scene files are nested more than %d deep", name, maxNesting)
 	}
-	file, err := scenefile.Load(name, func(asset string) (*scenes.Scene, error) {
-		inner, err := r.read(asset, append(slices.Clip(within), name))
+	file, err := scenefile.Load(name, style, func(asset string, style scenes.DataStyle) (*scenes.Scene, error) {
+		inner, err := r.read(asset, style, append(slices.Clip(within), name))
 		if err != nil {
 			return nil, err
 		}
@@ -146,40 +147,6 @@ func (r *inputReader) read(name string, within []string) (*scenefile.File, error
 	return file, nil
 }
 
-// loadOnce returns a scene that the caller may move.
-func (r *inputReader) loadOnce(name string) (*scenes.Scene, error) {
-	key := identity(name)
-	r.mutex.Lock()
-	if r.assets == nil {
-		r.assets = map[string]func() (*scenes.Scene, error){}
-	}
-	if r.assets[key] == nil {
-		r.assets[key] = sync.OnceValues(func() (*scenes.Scene, error) { return loadAsset(name, r.selection) })
-	}
-	load := r.assets[key]
-	r.mutex.Unlock()
-	scene, err := load()
-	if err != nil {
-		return nil, err
-	}
-	return scene.Clone(), nil
-}
-
-// identity is the same for all spellings of a path. A link to a file keeps its own,
-// since the files that it names are looked for beside the link.
-func identity(name string) string {
-	folder, base := filepath.Split(name)
-	folder, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
-	if err != nil {
-		return name
-	}
-	absolute, err := filepath.Abs(filepath.Join(folder, base))
-	if err != nil {
-		return name
-	}
-	return absolute
-}
-
 func (r *inputReader) note(paths ...string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -193,28 +160,4 @@ func isSameFile(a, b string) bool {
 	}
 	second, err := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
-}
-
-var errSceneFile = errors.New("a scene file cannot be used here")
-
-func loadAsset(name string, selection scenes.Selection) (*scenes.Scene, error) {
-	if short, isBuiltin := strings.CutPrefix(name, "builtin:"); isBuiltin {
-		return builtin.Load(short)
-	}
-	scene, err := assets.LoadSelection(name, selection)
-	if errors.Is(err, assets.ErrUnknownFormat) && looksLikeSceneFile(name) {
-		return nil, fmt.Errorf("%s: %w", name, errSceneFile)
-	}
-	return scene, err
-}
-
-func looksLikeSceneFile(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start := make([]byte, 64<<10)
-	length, _ := file.Read(start)
-	return scenefile.Sniff(start[:length])
 }

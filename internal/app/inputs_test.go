@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"driftview/scenes"
 )
 
 func TestPicturesThatInputsReferToAreNotOverwritten(t *testing.T) {
@@ -38,7 +40,7 @@ func TestPicturesThatInputsReferToAreNotOverwritten(t *testing.T) {
 	}
 	for _, name := range []string{"a.obj", "a.gltf", "cookie.toml", "nested.toml"} {
 		reader := &inputReader{}
-		if _, err := reader.read(filepath.Join(dir, name), nil); err != nil {
+		if _, err := reader.read(filepath.Join(dir, name), scenes.DataStyle{}, nil); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 		if CheckOutput(filepath.Join(dir, "used.png"), reader.opened) == nil {

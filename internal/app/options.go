@@ -11,6 +11,7 @@ import (
 	"driftview/renderer"
 	"driftview/renderer/shadows"
 	"driftview/scenes"
+	"driftview/scenes/colormap"
 )
 
 // Options holds every setting that the drawing commands share.
@@ -62,7 +63,9 @@ const (
 const maxSequence = 1_000_000
 
 // DefaultOptions is what no flag and no scene file gives.
-func DefaultOptions() Options { return Options{Config: renderer.DefaultConfig(), Seed: 1} }
+func DefaultOptions() Options {
+	return Options{Config: renderer.DefaultConfig(), Seed: 1, Selection: scenes.Selection{Data: scenes.DataStyle{Colormap: colormap.Names[0]}}}
+}
 
 // FlagGroup is the flags under one heading of the help.
 type FlagGroup struct {
@@ -78,7 +81,7 @@ func (o *Options) Flags() []FlagGroup {
 		define func(*pflag.FlagSet)
 	}{
 		{"Picture", o.pictureFlags}, {"Camera", o.Camera.flags}, {"Light", o.lightFlags}, {"Scene", o.sceneFlags},
-		{"Splats", o.splatFlags}, {"Method", o.methodFlags},
+		{"Splats", o.splatFlags}, {"Points, lines and values", o.dataFlags}, {"Method", o.methodFlags},
 	} {
 		flags := pflag.NewFlagSet(group.title, pflag.ContinueOnError)
 		flags.SortFlags = false
@@ -148,6 +151,15 @@ func (o *Options) splatFlags(f *pflag.FlagSet) {
 	f.Var(number32("SHARE", 0, 1).into(&style.CapturedLight), "captured-light", "how much of their own colour relit splats show besides, from 0 to 1")
 	f.Var(box.optional(&o.Crop), "crop", "draw only the splats between these two corners")
 	f.Var(integer("N", 0, scenes.MaxSHDegree).into(&o.Config.SHDegree), "sh-degree", "highest band of the splats' view-dependent colour")
+}
+
+func (o *Options) dataFlags(f *pflag.FlagSet) {
+	data := &o.Selection.Data
+	f.Var(number32("LENGTH", 0, 1e12).into(&data.LineWidth), "line-width", "width of lines, in the scene's units (default: a PLY's own or one to suit it; else a pixel)")
+	f.Var(number32("LENGTH", 0, 1e12).into(&data.PointSize), "point-size", "diameter of points, in the scene's units (default: a PLY's own or one to close its gaps; else a pixel)")
+	f.Var(text("NAME|none").into(&data.Scalar), "scalar", "show this property of a PLY file through a colour map; 'driftview info' lists them")
+	f.Var(valueRange.into(&data.ScalarRange), "scalar-range", "the values at the ends of the colour map; auto is each file's least and greatest")
+	f.Var(word(colormap.Names...).into(&data.Colormap), "colormap", "the colour map")
 }
 
 func (o *Options) methodFlags(f *pflag.FlagSet) {

@@ -76,6 +76,19 @@ func cutOffLights(lights []scenes.Light, lux float32, notes *Notes) {
 // framingSamples is enough splats to find where the bulk of a cloud is.
 const framingSamples = 20000
 
+// maxOverhang is how many times the size of their bulk lines and discs may reach, and be framed whole.
+const maxOverhang = 4
+
+// localBounds measures each cloud once, in its own coordinates.
+type localBounds map[*scenes.SplatCloud]scenes.Bounds
+
+func (l localBounds) of(cloud *scenes.SplatCloud) scenes.Bounds {
+	if _, known := l[cloud]; !known {
+		l[cloud] = scenes.SplatObject{Cloud: cloud, Transform: mgl32.Ident4()}.Bounds()
+	}
+	return l[cloud]
+}
+
 // subjectBounds encloses the meshes and the bulk of each splat cloud, leaving out far
 // floaters and sky domes.
 func subjectBounds(scene *scenes.Scene) scenes.Bounds {
@@ -85,8 +98,16 @@ func subjectBounds(scene *scenes.Scene) scenes.Bounds {
 			bounds = bounds.Union(scene.Instances[i].Bounds())
 		}
 	}
+	whole := localBounds{}
 	for _, object := range scene.Splats {
-		bounds = bounds.Union(bulkOf(object.SamplePositions(framingSamples / min(len(scene.Splats), 100))))
+		bulk := bulkOf(object.SamplePositions(framingSamples / min(len(scene.Splats), 100)))
+		if object.Cloud.Segments && !bulk.Empty() {
+			// A drawing has no floaters as a rule, and the tip of an axis is not one.
+			if all := whole.of(object.Cloud).Transformed(object.Transform); all.Radius() < maxOverhang*bulk.Radius() {
+				bulk = all
+			}
+		}
+		bounds = bounds.Union(bulk)
 	}
 	switch {
 	case bounds.Empty():

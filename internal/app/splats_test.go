@@ -4,11 +4,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/scenes"
+	"driftview/scenes/colormap"
 )
 
 const twoPoints = "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\nproperty float heat\nend_header\n0 0 0 10\n1 0 0 30\n"
@@ -73,5 +75,75 @@ func TestTheStudioLightsRelitSplatsOnly(t *testing.T) {
 		if got, err := chooseEnvironment(scene, style, "", false); err != nil || (got != nil) != want {
 			t.Errorf("%+v: has an environment: %v (%v)", style, got != nil, err)
 		}
+	}
+}
+
+func splatsOf(object scenes.SplatObject) []scenes.Splat {
+	splats := make([]scenes.Splat, object.Cloud.Count)
+	object.Cloud.Read(0, splats)
+	return splats
+}
+
+func TestSizesAreInTheScenesUnitsAndLeaveGaussiansShared(t *testing.T) {
+	gaussian := "ply\nformat ascii 1.0\nelement vertex 1\n"
+	for name := range strings.FieldsSeq("x y z red green blue opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3") {
+		gaussian += "property float " + name + "\n"
+	}
+	inFolderWith(t, map[string]string{
+		"a.ply": twoPoints, "b.obj": "v 0 0 0\nv 1 0 0\nl 1 2\n", "c.ply": gaussian + "end_header\n0 0 0 1 1 1 0 0 0 0 1 0 0 0\n",
+		"scene.toml": `version = 1
+			line = [{points = [[0, 0, 0], [1, 0, 0]], scale = 9}]
+			asset = [{path = "a.ply", scale = 10}, {path = "a.ply", point_size = 3}, {path = "b.obj", scale = -0.1, splat_blend = "max"},
+				{path = "c.ply"}, {path = "c.ply", scale = 2}]
+			renderer = {point_size = 0.5, line_width = 0.2}`,
+	})
+	inputs, err := requestFor("scene.toml").Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	objects := inputs.Scene.Splats
+	for i, want := range []float32{0.2, 0.5, 3, 0.2} {
+		if got := objects[i].Bounds().Size().Y(); mgl32.Abs(got-want) > 1e-5 {
+			t.Errorf("object %d is %g thick, want %g", i, got, want)
+		}
+	}
+	if len(inputs.Scene.Instances) > 0 || *objects[3].Overrides.Blend != scenes.BlendMax || objects[4].Cloud != objects[5].Cloud {
+		t.Errorf("got %+v", inputs.Scene)
+	}
+}
+
+func TestCropEndsLinesAtTheBox(t *testing.T) {
+	inFolderWith(t, map[string]string{"a.toml": "version = 1\n[[line]]\npoints = [[-9, -9, 0], [9, 9, 0], [9, -9, 0]]\nwidth = 0.02"})
+	inputs, err := requestFor("a.toml").Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	scene := &scenes.Scene{Splats: cropSplats(inputs.Scene.Splats, scenes.Bounds{Min: mgl32.Vec3{-1.1, -5, -1}, Max: mgl32.Vec3{5, 2.2, 1}}, mgl32.Ident4())}
+	if got := subjectBounds(scene); got.Min.Sub(mgl32.Vec3{-1.11, -1.11, -0.01}).Len()+got.Max.Sub(mgl32.Vec3{2.21, 2.21, 0.01}).Len() > 1e-4 {
+		t.Errorf("the subject is %v", got)
+	}
+}
+
+func TestAScalarColoursTheFilesThatHaveIt(t *testing.T) {
+	inFolderWith(t, map[string]string{
+		"a.ply": twoPoints, "b.ply": strings.ReplaceAll(twoPoints, "heat", "age"),
+		"scene.toml": `version = 1
+			asset = [{path = "a.ply"}, {path = "b.ply"}, {path = "a.ply", scalar = "none"}, {path = "b.ply", scalar = "age"}]
+			renderer = {scalar = "heat", scalar_range = [20, -20], colormap = "gray"}`,
+	})
+	inputs, err := requestFor("scene.toml").Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	gray, plain := colormap.New("gray"), mgl32.Vec3{0.8, 0.8, 0.8}
+	for i, want := range []mgl32.Vec3{gray.At(0.25), plain, plain, gray.At(0)} {
+		if got := splatsOf(inputs.Scene.Splats[i])[0].Color(); got.Sub(want).Len() > 1e-5 {
+			t.Errorf("asset %d has the colour %v, want %v", i, got, want)
+		}
+	}
+	request := requestFor("a.ply", "b.ply")
+	request.Options.Selection.Data.Scalar = "het"
+	if _, err := request.Load(); err == nil || !strings.HasSuffix(err.Error(), "choose from x, y, z, heat, age") {
+		t.Errorf("a wrong name gives %v", err)
 	}
 }

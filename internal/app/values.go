@@ -101,14 +101,21 @@ func (s syntax[T]) or(word string, meaning T) syntax[T] {
 	}}
 }
 
+// word is one of the names, in any case.
+func word(names ...string) syntax[string] {
+	return syntax[string]{strings.Join(names, "|"), func(text string) (string, error) {
+		if text = strings.ToLower(text); !slices.Contains(names, text) {
+			return "", fmt.Errorf("want one of %s", strings.Join(names, ", "))
+		}
+		return text, nil
+	}, plainly[string]}
+}
+
 // choice is one of the names, which are indexed by the values that they stand for.
 func choice[T ~uint8](target *T, names ...string) *value {
 	return syntax[T]{strings.Join(names, "|"), func(text string) (T, error) {
-		index := slices.Index(names, strings.ToLower(text))
-		if index < 0 {
-			return 0, fmt.Errorf("want one of %s", strings.Join(names, ", "))
-		}
-		return T(index), nil
+		name, err := word(names...).parse(text)
+		return T(slices.Index(names, name)), err
 	}, func(v T) string { return names[v] }}.into(target)
 }
 
@@ -194,6 +201,17 @@ var (
 		}
 		return scenes.BoundsOf([]mgl32.Vec3{mgl32.Vec3(corners[:3]), mgl32.Vec3(corners[3:])}), nil
 	}, func(b scenes.Bounds) string { return commaList(append(b.Min[:], b.Max[:]...)...) }}
+
+	valueRange = syntax[[2]float64]{"LOW,HIGH", func(text string) ([2]float64, error) {
+		ends, err := list(text, ",", 2, number("", -1e300, 1e300))
+		if err != nil {
+			return [2]float64{}, err
+		}
+		if ends[0] == ends[1] {
+			return [2]float64{}, errors.New("want two different numbers")
+		}
+		return [2]float64(ends), nil
+	}, func(ends [2]float64) string { return commaList(ends[:]...) }}.or("auto", [2]float64{})
 
 	pictureSize = syntax[image.Point]{"WxH", func(text string) (image.Point, error) {
 		sides, err := list(text, "xX×,", 2, integer("", 1, maxPictureSide))

@@ -64,7 +64,7 @@ func (d *document) userSettings() map[string]string { return d.settingsFor(d.opt
 // withoutSceneSettings drops what would not suit other inputs.
 func withoutSceneSettings(settings map[string]string) map[string]string {
 	maps.DeleteFunc(settings, func(flag, _ string) bool {
-		return strings.HasPrefix(flag, "camera") || slices.Contains([]string{"exposure", "max-lux", "up", "scene", "variant", "animation", "animation-time", "crop", "set-lights", "light-frame"}, flag)
+		return strings.HasPrefix(flag, "camera") || slices.Contains([]string{"exposure", "max-lux", "up", "scene", "variant", "animation", "animation-time", "crop", "line-width", "point-size", "scalar", "scalar-range", "set-lights", "light-frame"}, flag)
 	})
 	return settings
 }

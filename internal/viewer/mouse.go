@@ -153,14 +153,26 @@ func (v *viewer) setRig(r rig) {
 	v.options.Camera.File, v.lastInput = file, time.Now()
 }
 
+// pickReach is how near to a thin line a click must be, in nominal pixels.
+const pickReach = 3
+
 // pick names what is under the cursor, and makes it the point that the camera turns around.
 func (v *viewer) pick(at mgl32.Vec2) error {
 	shot, scene := v.stage.Shots[0], v.stage.Scene
 	origin := shot.View.Unproject(at.X(), at.Y(), 0)
 	direction := shot.View.Unproject(at.X(), at.Y(), v.stage.Subject.Radius()+shot.View.Position.Len()).Sub(origin).Normalize()
+	ray, reach := scenes.Ray{Origin: origin, Direction: direction}, pickReach*v.overlay.scale/shot.View.Fy
+	if shot.View.Orthographic {
+		ray.Reach = reach
+	} else {
+		ray.Spread = reach
+	}
 	var hit scenes.Hit
 	var found bool
-	if err := parallel.CatchFaults(func() error { hit, found = scene.Posed(v.options.Time).Pick(origin, direction); return nil }); err != nil {
+	if err := parallel.CatchFaults(func() error {
+		hit, found = scene.Posed(v.options.Time).Pick(ray, v.stage.Config.SplatStyle)
+		return nil
+	}); err != nil {
 		return err
 	}
 	if !found {
@@ -173,7 +185,7 @@ func (v *viewer) pick(at mgl32.Vec2) error {
 
 	var name string
 	if hit.Instance < 0 {
-		name = fmt.Sprintf("splat %d of %s", hit.Splat, cmp.Or(scene.Splats[hit.Object].Name, fmt.Sprint("splat object ", hit.Object)))
+		name = fmt.Sprintf("%s of %s", scene.Splats[hit.Object].Cloud.Describe(hit.Splat), cmp.Or(scene.Splats[hit.Object].Name, fmt.Sprint("splat object ", hit.Object)))
 	} else {
 		instance := scene.Instances[hit.Instance]
 		if name = cmp.Or(instance.Name, fmt.Sprint("mesh ", hit.Instance)); instance.Material.Name != "" {

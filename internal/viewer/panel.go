@@ -1,7 +1,9 @@
 package viewer
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -17,6 +19,7 @@ import (
 	"driftview/renderer"
 	"driftview/renderer/shadows"
 	"driftview/scenes"
+	"driftview/scenes/colormap"
 )
 
 // panel builds one frame of the settings. Its widgets go through the options'
@@ -103,6 +106,9 @@ func (p panel) picture() {
 	config := &p.options.Config
 	if len(p.stage.Scene.Choices) == 1 {
 		p.alternatives()
+	}
+	if len(p.stage.Scene.Scalars) > 0 {
+		p.scalar()
 	}
 	if p.takesLight() {
 		p.combo("show", "show")
@@ -219,11 +225,27 @@ func (p panel) alternatives() {
 			label = labels[0]
 		}
 		if p.ui.Combo(kind.flag, &label, labels) {
-			settings := p.userSettings()
-			settings[kind.flag] = values[slices.Index(labels, label)]
-			p.open(p.inputs, settings)
+			p.reopenWith(map[string]string{kind.flag: values[slices.Index(labels, label)]})
 		}
 	}
+}
+
+// scalar offers the properties of PLY files. Choosing one loads the files again.
+func (p panel) scalar() {
+	data := p.options.Selection.Data
+	name := cmp.Or(data.Scalar, scenes.NoScalar)
+	if p.ui.Combo("scalar", &name, append([]string{scenes.NoScalar}, p.stage.Scene.Scalars...)) {
+		p.reopenWith(map[string]string{"scalar": name, "scalar-range": "auto"})
+	}
+	if name != scenes.NoScalar && p.ui.Combo("colour map", &data.Colormap, colormap.Names) {
+		p.reopenWith(map[string]string{"colormap": data.Colormap})
+	}
+}
+
+func (p panel) reopenWith(changes map[string]string) {
+	settings := p.userSettings()
+	maps.Copy(settings, changes)
+	p.open(p.inputs, settings)
 }
 
 func (p panel) method() {

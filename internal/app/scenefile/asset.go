@@ -20,7 +20,11 @@ type placement struct {
 	name      string
 	up        mgl32.Vec3 // zero for the asset's own
 	transform mgl32.Mat4
-	overrides scenes.SplatOverrides
+	// scale is the geometric mean of its factors.
+	scale      float32
+	overrides  scenes.SplatOverrides
+	data       scenes.DataStyle
+	scalarNode *node
 }
 
 func readAsset(t *table) placement {
@@ -30,49 +34,68 @@ func readAsset(t *table) placement {
 		path = t.path("path")
 	}
 	return placement{
-		path:      path,
-		pathNode:  t.get("path"),
-		name:      t.text("name"),
-		up:        t.direction("up", mgl32.Vec3{}),
-		transform: readTransform(t),
-		overrides: readSplatStyle(t),
+		path:       path,
+		pathNode:   t.get("path"),
+		name:       t.text("name"),
+		up:         t.direction("up", mgl32.Vec3{}),
+		transform:  readTransform(t),
+		scale:      meanScale(t),
+		overrides:  readSplatStyle(t),
+		data:       readDataStyle(t),
+		scalarNode: t.get("scalar"),
 	}
 }
 
 // placeAssets adds the assets in file order, and reports the first that fails.
-func placeAssets(scene *scenes.Scene, placements []placement, open func(string) (*scenes.Scene, error)) error {
+func placeAssets(scene *scenes.Scene, placements []placement, style scenes.DataStyle, open Opener) error {
 	type result struct {
 		scene *scenes.Scene
 		err   error
 	}
-	opened := map[string]*result{}
+	type request struct {
+		path  string
+		style scenes.DataStyle
+	}
+	opened, results := map[request]*result{}, make([]*result, len(placements))
 	var group errgroup.Group
 	group.SetLimit(concurrentOpens)
-	for _, p := range placements {
-		if opened[p.path] == nil {
+	for i, p := range placements {
+		key := request{p.path, p.ownStyle(style)}
+		if opened[key] == nil {
 			asset := &result{}
-			opened[p.path] = asset
+			opened[key] = asset
 			group.Go(func() error {
-				asset.scene, asset.err = open(p.path)
+				asset.scene, asset.err = open(key.path, key.style)
 				return nil
 			})
 		}
+		results[i] = opened[key]
 	}
 	_ = group.Wait() // its error would be the quickest one, which varies from run to run
 	lights := len(scene.Lights)
-	for _, p := range placements {
-		asset := opened[p.path]
+	for i, p := range placements {
+		asset := results[i]
 		if asset.err != nil {
 			return p.pathNode.errorf("%w", asset.err)
+		}
+		if err := asset.scene.CheckScalar(p.data.Scalar); err != nil {
+			return p.scalarNode.errorf("%s: %w", p.path, err)
 		}
 		if lights += len(asset.scene.Lights); lights > maxLights {
 			return tooManyLights(p.pathNode, lights)
 		}
 	}
-	for _, p := range placements {
-		scene.Add(p.place(opened[p.path].scene))
+	for i, p := range placements {
+		scene.Add(p.place(results[i].scene))
 	}
 	return nil
+}
+
+// ownStyle has the sizes that scale will bring to those that are asked for.
+func (p placement) ownStyle(style scenes.DataStyle) scenes.DataStyle {
+	style = p.data.Or(style)
+	style.LineWidth, style.PointSize = style.LineWidth/p.scale, style.PointSize/p.scale
+	return style
 }
 
 // place returns a moved copy of the asset that shares its meshes, materials and splats.

@@ -24,11 +24,14 @@ func ParseHexColor(text string) ([3]uint8, error) {
 }
 
 // color reads an sRGB hex colour or a linear triple, and returns it linear.
-func (t *table) color(key string, fallback mgl32.Vec3, within interval) (linear mgl32.Vec3) {
-	n := t.get(key)
-	if n == nil {
-		return fallback
+func (t *table) color(key string, fallback mgl32.Vec3, within interval) mgl32.Vec3 {
+	if n := t.get(key); n != nil {
+		return n.color(within)
 	}
+	return fallback
+}
+
+func (n *node) color(within interval) (linear mgl32.Vec3) {
 	if n.kind != unstable.String {
 		return n.triple(`"#RRGGBB" or [red, green, blue]`, within)
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"driftview/scenes"
 )
 
 const (
@@ -41,6 +43,13 @@ var faults = []struct{ text, want string }{
 	{`[[asset]]|path = "a"|[[asset]]|path = "absent1"|[[asset]]|path = "absent2"`, `5: asset.path: absent1: file does not exist`},
 	{`[[asset]]|path = "a"|splat_blend = "aditive"`, `4: asset.splat_blend: unknown splat_blend "aditive"; did you mean "additive"?`},
 	{`[[asset]]|path = "a"|captured_light = 2`, `4: asset.captured_light: expected a number from 0 to 1`},
+	{`[[asset]]|path = "a"|scalar = "heat"`, `4: asset.scalar: a: there is no scalar "heat"`},
+	{`[[asset]]|path = "a"|scalar_range = [1, 1]`, `4: asset.scalar_range: expected [low, high]`},
+	{`[[asset]]|path = "a"|colormap = "grey"`, `4: asset.colormap: unknown colormap "grey"; did you mean "gray"?`},
+	{`[[line]]|width = 1`, `2: line.points: missing`},
+	{`[[line]]|points = [0, 0, 0]`, `3: line.points: expected a point, [x, y, z], found 0`},
+	{`[[line]]|points = []`, `3: line.points: expected a list of points`},
+	{`[[line]]|points = [[0, 0, 0], [1, 0, 0]]|colors = ["#ffffff"]`, `4: line.colors: expected a list of 2 colours`},
 	{`[[asset]]|path = ""`, `3: asset.path: the path is empty`},
 	{`[[asset]]|path = "models\table.glb"`, `3: asset.path: a backslash in double quotes`},
 	{`[[asset]]|path = "a"|up = "w"`, `4: asset.up: expected an axis`},
@@ -200,7 +209,7 @@ func FuzzLoad(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "scene.toml")
 	oneLine := regexp.MustCompile(`^` + regexp.QuoteMeta(path) + `:\d+: .+: .+$`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := Load(write(t, path, text), openSample); err != nil && !oneLine.MatchString(err.Error()) {
+		if _, err := Load(write(t, path, text), scenes.DataStyle{}, openSample); err != nil && !oneLine.MatchString(err.Error()) {
 			t.Fatalf("got %q", err)
 		}
 	})

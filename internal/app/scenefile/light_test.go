@@ -156,7 +156,7 @@ func TestAssetsCountTowardsTheLimitOnLights(t *testing.T) {
 	t.Chdir(t.TempDir())
 	crowd := &scenes.Scene{Lights: make([]scenes.Light, 1024)}
 	text := header + "asset = [\n" + strings.Repeat("{path = \"a\"},\n", 1025) + "]"
-	_, err := Load(write(t, "a.toml", text), func(string) (*scenes.Scene, error) { return crowd, nil })
+	_, err := Load(write(t, "a.toml", text), scenes.DataStyle{}, func(string, scenes.DataStyle) (*scenes.Scene, error) { return crowd, nil })
 	if !strings.HasPrefix(fmt.Sprint(err), "a.toml:1027: asset.path: this makes 1049600 lights") {
 		t.Errorf("got %v", err)
 	}
@@ -165,7 +165,7 @@ func TestAssetsCountTowardsTheLimitOnLights(t *testing.T) {
 func TestAnIESFileIsAnAssetAndWarnsOnce(t *testing.T) {
 	inFixtureFolder(t)
 	text := expand(bulb+`ies = "lamp.ies"|[[asset]]|path = "lamp.ies"|position = [1, 2, 3]|rotation = [0, 90, 0]`, "\n")
-	file, err := Load(write(t, "a.toml", text), assets.Load)
+	file, err := Load(write(t, "a.toml", text), scenes.DataStyle{}, func(path string, _ scenes.DataStyle) (*scenes.Scene, error) { return assets.Load(path) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,7 +181,7 @@ func BenchmarkLoadTheLargestGrid(b *testing.B) {
 	path := write(b, filepath.Join(b.TempDir(), "scene.toml"), expand(bulb+"count = [1024, 1, 1024]|spacing = 1", "\n"))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := Load(path, openSample); err != nil {
+		if _, err := Load(path, scenes.DataStyle{}, openSample); err != nil {
 			b.Fatal(err)
 		}
 	}

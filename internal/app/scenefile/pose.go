@@ -78,6 +78,15 @@ func readTransform(t *table) mgl32.Mat4 {
 	return transform
 }
 
+func meanScale(t *table) float32 {
+	n := t.get("scale")
+	if n == nil {
+		return 1
+	}
+	scale := n.factors(anyNumber)
+	return float32(math.Cbrt(math.Abs(float64(scale[0]) * float64(scale[1]) * float64(scale[2]))))
+}
+
 // turnAbout works in float64 so that right angles leave no gaps between walls.
 func turnAbout(axis int, degrees float32) mgl32.Mat4 {
 	sin, cos := math.Sincos(float64(degrees) * math.Pi / 180)

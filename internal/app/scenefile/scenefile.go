@@ -34,13 +34,16 @@ type File struct {
 	Settings []Setting
 }
 
+// An Opener loads an asset, given its resolved path or "builtin:NAME". The asset and
+// the style's sizes are in the asset's own coordinates. It is called once for each
+// distinct pair, from several goroutines, and what it returns is not modified.
+type Opener func(path string, style scenes.DataStyle) (*scenes.Scene, error)
+
 // Load reads the scene file at path. A fault in it is one line of the form
 // "FILE:LINE: KEY: cause".
 //
-// open loads an asset in its own coordinates, given its resolved path or
-// "builtin:NAME". It is called once for each distinct asset, from several
-// goroutines, and what it returns is not modified.
-func Load(path string, open func(path string) (*scenes.Scene, error)) (*File, error) {
+// style is for the assets and lines that have none of their own.
+func Load(path string, style scenes.DataStyle, open Opener) (*File, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -61,6 +64,7 @@ func Load(path string, open func(path string) (*scenes.Scene, error)) (*File, er
 
 	placements := readEach(root, "asset", readAsset)
 	instances := readEach(root, "shape", newShapeReader(readMaterials(root)).read)
+	lines := readEach(root, "line", readLine)
 	fixtures := readEach(root, "light", readFixture)
 	file := &File{
 		Scene:    &scenes.Scene{Instances: instances, Cameras: readEach(root, "camera", readCamera)},
@@ -73,7 +77,8 @@ func Load(path string, open func(path string) (*scenes.Scene, error)) (*File, er
 	if err := installFixtures(file.Scene, fixtures); err != nil {
 		return nil, err
 	}
-	if err := placeAssets(file.Scene, placements, open); err != nil {
+	file.Scene.Splats = drawLines(lines, style.LineWidth)
+	if err := placeAssets(file.Scene, placements, style, open); err != nil {
 		return nil, err
 	}
 	return file, nil
@@ -91,7 +96,7 @@ func checkVersion(root *table) {
 	}
 }
 
-const sectionNames = `asset|shape|material|light|camera|environment|renderer`
+const sectionNames = `asset|shape|line|material|light|camera|environment|renderer`
 
 var telltaleLine = regexp.MustCompile(
 	`(?im)^[ \t]*(["']?(version|` + sectionNames + `)["']?(\.\S+)?[ \t]*=|\[[\[ \t]*(` + sectionNames + `)s?[ \t]*[\].])`)

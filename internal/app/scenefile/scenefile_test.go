@@ -23,7 +23,7 @@ import (
 const header = "version = 1\n"
 
 // openSample serves a Z-up asset whose light and camera are 1 m above its origin.
-func openSample(path string) (*scenes.Scene, error) {
+func openSample(path string, _ scenes.DataStyle) (*scenes.Scene, error) {
 	if strings.Contains(path, "absent") {
 		return nil, fmt.Errorf("%s: %w", path, os.ErrNotExist)
 	}
@@ -47,7 +47,7 @@ func write(t rapid.TB, path, text string) string {
 // load reads text as gallery.toml in the working directory.
 func load(t rapid.TB, text string) (*File, error) {
 	t.Helper()
-	return Load(write(t, "gallery.toml", text), openSample)
+	return Load(write(t, "gallery.toml", text), scenes.DataStyle{}, openSample)
 }
 
 func mustLoad(t rapid.TB, text string) *File {
@@ -232,10 +232,10 @@ func TestAssetsAreOpenedOnceTogetherAndPlacedApart(t *testing.T) {
 ]`, filepath.Join(folder, "a.glb")))
 	var both sync.WaitGroup
 	both.Add(2)
-	file, err := Load(path, func(path string) (*scenes.Scene, error) {
+	file, err := Load(path, scenes.DataStyle{}, func(path string, style scenes.DataStyle) (*scenes.Scene, error) {
 		both.Done() // panics on a third call
 		both.Wait()
-		return openSample(path)
+		return openSample(path, style)
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -267,7 +267,7 @@ source = '.\sky.hdr'
 intensity = 0.1
 rotation = -90
 `)
-	file, err := Load(path, openSample)
+	file, err := Load(path, scenes.DataStyle{}, openSample)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -333,7 +333,7 @@ func BenchmarkLoad100000Lights(b *testing.B) {
 	path := write(b, filepath.Join(b.TempDir(), "scene.toml"), header+strings.Repeat(light, 100_000))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := Load(path, openSample); err != nil {
+		if _, err := Load(path, scenes.DataStyle{}, openSample); err != nil {
 			b.Fatal(err)
 		}
 	}
