@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// NoScalar, as a [DataStyle.Scalar], keeps a file's own colours.
+// NoScalar is the [DataStyle.Scalar] that keeps a file's own colours.
 const NoScalar = "none"
 
 // DataStyle says how a file's points, lines and values are shown. Zero leaves a choice to the file.

@@ -90,7 +90,7 @@ func (p *palette) shares(t *table) func(row int) float64 {
 	c := t.columns[p.name]
 	return func(row int) float64 {
 		value := t.value(t.row(row), c)
-		if value == p.low && value == p.high {
+		if p.low == p.high && value == p.low {
 			return 0.5
 		}
 		return (value - p.low) / (p.high - p.low)
