@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
+	"driftview/assets/internal/readtest"
 	"driftview/assets/internal/splattest"
 	"driftview/scenes"
 )
@@ -64,4 +65,4 @@ func TestSniffLeavesOtherFiles(t *testing.T) {
 	}
 }
 
-func FuzzDecode(f *testing.F) { splattest.Fuzz(f, Decode, encode(splattest.Random(1, 2))) }
+func FuzzDecode(f *testing.F) { readtest.Fuzz(f, Decode, encode(splattest.Random(1, 2))) }

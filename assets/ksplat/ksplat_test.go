@@ -10,6 +10,7 @@ import (
 	"github.com/x448/float16"
 	"pgregory.net/rapid"
 
+	"driftview/assets/internal/readtest"
 	"driftview/assets/internal/splattest"
 	"driftview/scenes"
 )
@@ -133,5 +134,5 @@ func FuzzDecode(f *testing.F) {
 		return Decode(slices.Concat(data[:used], make([]byte, 4096-used), data[used:2*used], make([]byte, 1024-used), data[2*used:]))
 	}
 	data := encode(2, 1, splattest.Random(1, 7))
-	splattest.Fuzz(f, decode, slices.Concat(data[:used], data[4096:4096+used], data[5120:]))
+	readtest.Fuzz(f, decode, slices.Concat(data[:used], data[4096:4096+used], data[5120:]))
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ type sample struct {
 	Encoded, Decoded []byte
 }
 
-func samples(t *testing.T) (list []sample) {
+func samples(t testing.TB) (list []sample) {
 	t.Helper()
 	text, err := os.ReadFile("testdata/streams.json")
 	if err != nil {
@@ -91,4 +92,17 @@ func TestBadLayouts(t *testing.T) {
 			t.Errorf("error = %v, want %s", err, want)
 		}
 	}
+}
+
+func FuzzDecode(f *testing.F) {
+	modes, filters := []string{"ATTRIBUTES", "TRIANGLES", "INDICES"}, []string{"", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"}
+	for _, s := range samples(f) {
+		f.Add(s.Encoded, uint8(slices.Index(modes, s.Mode)), uint8(slices.Index(filters, s.Filter)), uint16(s.Count), uint16(s.Stride))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, mode, filter uint8, count, stride uint16) {
+		layout := Layout{modes[int(mode)%len(modes)], filters[int(filter)%len(filters)], int(count), int(stride)}
+		if got, err := Decode(data, layout); err == nil && (len(got) != layout.Count*layout.Stride || len(got) > maxExpansion*len(data)) {
+			t.Errorf("%d bytes from %d for %+v", len(got), len(data), layout)
+		}
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
+	"driftview/assets/internal/readtest"
 	"driftview/internal/parallel"
 	"driftview/scenes"
 )
@@ -175,17 +176,5 @@ func ExpectTruncationsFail(t testing.TB, decode Decoder, data []byte) {
 	}
 }
 
-// Fuzz checks that any input gives either an error of one line, or splats that can be read.
-func Fuzz(f *testing.F, decode Decoder, seeds ...[]byte) {
-	for _, seed := range seeds {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		const manySplats = 1 << 16
-		if scene, err := decode(data); err != nil && strings.ContainsAny(err.Error(), "\r\n") {
-			t.Errorf("the error %q is not one line", err)
-		} else if err == nil && scene.SplatCount() < manySplats {
-			Splats(scene)
-		}
-	})
-}
+// Fuzz is [readtest.Fuzz].
+func Fuzz(f *testing.F, decode Decoder, seeds ...[]byte) { readtest.Fuzz(f, decode, seeds...) }
