@@ -24,6 +24,7 @@ import (
 	"driftview/assets/sog"
 	"driftview/assets/spz"
 	"driftview/assets/stl"
+	"driftview/internal/parallel"
 	"driftview/scenes"
 )
 
@@ -89,7 +90,11 @@ func loadFile(path string, selection scenes.Selection) (*scenes.Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	scene, err := decode(data, filepath.Dir(path), selection)
+	var scene *scenes.Scene
+	err = parallel.CatchFaults(func() (err error) {
+		scene, err = decode(data, filepath.Dir(path), selection)
+		return err
+	})
 	mapped.Release(scene, data)
 	return scene, err
 }
@@ -137,12 +142,7 @@ func Luminaire(path string) (*ies.Luminaire, error) {
 
 // Image reads a PNG, JPEG or WebP file.
 func Image(path string) (*image.NRGBA, error) {
-	return read(path, func(data []byte) (*image.NRGBA, error) {
-		if _, err := picture.Size(data); err != nil {
-			return nil, err
-		}
-		return picture.Decode(data)
-	})
+	return read(path, picture.Decode)
 }
 
 // read decodes a file into something that does not refer to its bytes.

@@ -155,20 +155,3 @@ func TestRealModelReprojectsItsPoints(t *testing.T) {
 		t.Errorf("%v points are off by %v pixels on average", count, total/count)
 	}
 }
-
-func FuzzCOLMAP(f *testing.F) {
-	f.Add([]byte(lensesText), []byte(shotsText))
-	f.Add([]byte(lensesBinary), []byte(shotsBinary))
-	f.Fuzz(func(t *testing.T, lenses, shots []byte) {
-		m := &model{lenses: map[uint32]lens{}}
-		if (m.readTextLenses(lenses) != nil || m.readTextShots(shots) != nil) && (m.readBinaryLenses(lenses) != nil || m.readBinaryShots(shots) != nil) {
-			return
-		}
-		cameras, _ := m.cameras()
-		for _, camera := range cameras {
-			if unit := mgl32.Abs(camera.Forward.Cross(camera.Up).Len()-1) < 1e-3; !unit {
-				t.Errorf("got %+v", camera)
-			}
-		}
-	})
-}

@@ -83,6 +83,9 @@ func DecodeTransforms(data []byte, dir string) (*scenes.Scene, error) {
 		return nil, err
 	}
 	scene := &scenes.Scene{Up: mgl32.Vec3{0, 0, 1}, Cameras: make([]scenes.Camera, len(file.Frames))}
+	if file.distorts() || slices.ContainsFunc(file.Frames, func(f frame) bool { return f.distorts() }) {
+		scene.Warnf(distortionWarning)
+	}
 	for i, f := range file.Frames {
 		p, err := f.pose(toTraining)
 		if err == nil {
@@ -132,9 +135,6 @@ func (f *frame) pose(toTraining mgl64.Mat4) (pose, error) {
 
 // lens takes from shared whatever the frame does not say itself.
 func (f *frame) lens(shared *intrinsics, dir string, scene *scenes.Scene) lens {
-	if f.distorts() || shared.distorts() {
-		scene.Warnf(distortionWarning)
-	}
 	l := lens{width: cmp.Or(f.W, shared.W), height: cmp.Or(f.H, shared.H)}
 	if l.width == 0 && l.height == 0 {
 		var ok bool

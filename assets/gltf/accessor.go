@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// maxZeroElements bounds the accessors that have no buffer view, whose
+	// maxZeroNumbers bounds the accessors that have no buffer view, where their
 	// counts have no bytes to be checked against.
-	maxZeroElements = 1 << 24
-	maxStride       = 1 << 16
+	maxZeroNumbers = 1 << 23
+	maxStride      = 1 << 16
 )
 
 // Component types (§3.6.2.2).
@@ -82,7 +82,20 @@ func (a *array) floats(i int, values []float32) {
 
 // array finds an accessor's elements, with its sparse values in place (§3.6.2).
 func (d *decoder) array(source *accessorJSON) (array, error) {
+	a, err := d.locate(source)
+	if err != nil || source.Sparse == nil || source.decoded != nil {
+		return a, err
+	}
+	if a, err = d.applySparse(a, source.Sparse); err != nil {
+		return a, fmt.Errorf("sparse: %w", err)
+	}
+	return a, nil
+}
+
+// locate is array without the sparse values, and so without a copy.
+func (d *decoder) locate(source *accessorJSON) (array, error) {
 	if source.decoded != nil {
+		d.longestAccessor = max(d.longestAccessor, source.decoded.count)
 		return *source.decoded, nil
 	}
 	a := array{
@@ -93,39 +106,24 @@ func (d *decoder) array(source *accessorJSON) (array, error) {
 		normalized:    source.Normalized,
 		maximum:       componentMaxima[source.ComponentType],
 	}
-	if a.size == 0 {
+	switch {
+	case a.size == 0:
 		return a, fmt.Errorf("component type %d is unknown", source.ComponentType)
-	}
-	if source.BufferView.set {
-		if err := d.bind(&a, source.BufferView.index, source.ByteOffset); err != nil {
-			return a, err
-		}
-	} else {
-		if d.zeroCount += a.count; d.zeroCount > maxZeroElements {
-			return a, fmt.Errorf("its %d elements have no buffer view, and the limit for those is %d", a.count, maxZeroElements)
-		}
-		a.data = make([]byte, a.width*a.size) // a stride of zero repeats it
-	}
-	if source.Sparse == nil {
-		return a, nil
-	}
-	if err := d.budget.spend(a.count, a.width*a.size); err != nil {
+	case a.width == 0:
+		return a, fmt.Errorf("its type is %.20q, not a scalar, a vector or MAT4", source.Type)
+	case source.BufferView.set:
+		err := d.bind(&a, source.BufferView.index, source.ByteOffset)
 		return a, err
 	}
-	patched, err := d.applySparse(a, source.Sparse)
-	if err != nil {
-		return a, fmt.Errorf("sparse: %w", err)
+	// A face has hundreds of sparse morph targets, each as long as its positions.
+	if a.count > d.longestAccessor && !source.counted {
+		source.counted, d.zeroCount = true, d.zeroCount+a.count*a.width
 	}
-	return patched, nil
-}
-
-// arrayToCopy also pays for a copy that has the given number of 32-bit words an element.
-func (d *decoder) arrayToCopy(source *accessorJSON, words int) (array, error) {
-	a, err := d.array(source)
-	if err != nil {
-		return a, err
+	if d.zeroCount > maxZeroNumbers {
+		return a, fmt.Errorf("its %d elements have no buffer view, and the limit for those is %d numbers in all", a.count, maxZeroNumbers)
 	}
-	return a, d.budget.spend(a.count, 4*words)
+	a.data = make([]byte, a.width*a.size) // a stride of zero repeats it
+	return a, nil
 }
 
 // bind points a at the bytes of a buffer view.
@@ -146,11 +144,14 @@ func (d *decoder) bind(a *array, viewIndex, offset integer) error {
 	if end > len(view.data) {
 		return fmt.Errorf("its %d elements end at byte %d, but buffer view %d has %d", a.count, end, viewIndex, len(view.data))
 	}
-	a.data = view.data[offset:end]
+	a.data, d.longestAccessor = view.data[offset:end], max(d.longestAccessor, a.count)
 	return nil
 }
 
 func (d *decoder) applySparse(base array, sparse *sparseJSON) (array, error) {
+	if int(sparse.Count) > base.count {
+		return base, fmt.Errorf("it replaces %d of %d elements", sparse.Count, base.count)
+	}
 	places, err := d.readIndices(&accessorJSON{
 		BufferView: ref{sparse.Indices.BufferView, true}, ByteOffset: sparse.Indices.ByteOffset,
 		ComponentType: sparse.Indices.ComponentType, Count: sparse.Count, Type: "SCALAR",
@@ -180,7 +181,7 @@ func (d *decoder) readIndices(source *accessorJSON, limit int) ([]uint32, error)
 	if source.Type != "SCALAR" || source.ComponentType == typeFloat32 {
 		return nil, errors.New("indices must be scalar integers")
 	}
-	a, err := d.arrayToCopy(source, 1)
+	a, err := d.array(source)
 	if err != nil {
 		return nil, err
 	}
@@ -207,7 +208,7 @@ func readVectors[V vector](d *decoder, index integer, spare int) ([]V, error) {
 		if width := typeWidths[source.Type]; width > len(blank) || width < len(blank)-spare {
 			return nil, fmt.Errorf("its type is %.20q, not VEC%d", source.Type, len(blank))
 		}
-		a, err := d.arrayToCopy(source, len(blank))
+		a, err := d.array(source)
 		if err != nil {
 			return nil, err
 		}
@@ -233,7 +234,7 @@ func (d *decoder) readNumbers(index integer, kind string) ([]float32, error) {
 		if source.Type != kind {
 			return nil, fmt.Errorf("its type is %.20q, not %s", source.Type, kind)
 		}
-		a, err := d.arrayToCopy(source, typeWidths[kind])
+		a, err := d.array(source)
 		if err != nil {
 			return nil, err
 		}

@@ -74,10 +74,11 @@ func (d *decoder) readClip(clip *animationJSON) (channels []scenes.Channel, err 
 
 // readChannel reads only the times of a channel that changes nothing in the scene.
 func (d *decoder) readChannel(target targetJSON, keys *keysJSON) (channel scenes.Channel, err error) {
-	if channel.Times, err = d.sharedNumbers(keys.Input, "SCALAR"); err != nil {
-		return channel, err
+	times := d.sharedNumbers(keys.Input, "SCALAR")
+	if times.err != nil {
+		return channel, times.err
 	}
-	if !slices.IsSorted(channel.Times) {
+	if channel.Times = times.values; !times.sorted {
 		return channel, errDisordered
 	}
 	property, known := properties[target.Path]
@@ -96,7 +97,8 @@ func (d *decoder) readChannel(target targetJSON, keys *keysJSON) (channel scenes
 	if channel.Interpolation == scenes.CubicSpline {
 		want *= 3
 	}
-	if channel.Values, err = d.sharedNumbers(keys.Output, property.kind); err == nil && len(channel.Values) != want {
+	output := d.sharedNumbers(keys.Output, property.kind)
+	if channel.Values, err = output.values, output.err; err == nil && len(channel.Values) != want {
 		err = fmt.Errorf("its %d keys need %d numbers, but accessor %d has %d", len(channel.Times), want, keys.Output, len(channel.Values))
 	}
 	return channel, err
@@ -107,6 +109,17 @@ type numberSource struct {
 	kind     string
 }
 
-func (d *decoder) sharedNumbers(accessor integer, kind string) ([]float32, error) {
-	return d.numbers.get(numberSource{accessor, kind}, func(numberSource) ([]float32, error) { return d.readNumbers(accessor, kind) })
+// sharedNumbers keeps its error too, since a channel that has one may only be skipped.
+type sharedNumbers struct {
+	values []float32
+	sorted bool
+	err    error
+}
+
+func (d *decoder) sharedNumbers(accessor integer, kind string) sharedNumbers {
+	shared, _ := d.numbers.get(numberSource{accessor, kind}, func(numberSource) (sharedNumbers, error) {
+		values, err := d.readNumbers(accessor, kind)
+		return sharedNumbers{values, slices.IsSorted(values), err}, nil
+	})
+	return shared
 }

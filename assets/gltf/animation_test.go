@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftview/assets/gltf"
+	"driftview/assets/internal/readtest"
 	"driftview/scenes"
 )
 
@@ -150,7 +151,7 @@ func TestChangedDigitsNeverBreakPosing(t *testing.T) {
 			}
 		}
 		if scene, err := gltf.Decode(file, "", scenes.Selection{}); err == nil {
-			checkDrawable(t, scene.Posed(0.7))
+			readtest.Check(t, scene)
 		}
 	})
 }

@@ -19,6 +19,8 @@ type attributeCache struct {
 	tangents, colors memo[integer, []mgl32.Vec4]
 	offsets          memo[integer, []mgl32.Vec3]
 	uvs              memo[integer, []mgl32.Vec2]
+	// hasZero tells whether one of the normals or tangents has no direction.
+	hasZero memo[ref, bool]
 }
 
 type boundedPoints struct {
@@ -114,11 +116,41 @@ func replaceNonFinite[V vector](values []V, replacement V) (replaced bool) {
 	return replaced
 }
 
-// repairTangents drops a mesh's tangents if one is zero, which leaves the frame
-// to the texture coordinates.
-func (d *decoder) repairTangents(mesh *scenes.Mesh) {
-	if slices.ContainsFunc(mesh.Tangents, func(tangent mgl32.Vec4) bool { return tangent.Vec3() == mgl32.Vec3{} }) {
-		d.scene.Warnf("tangents that are zero or not finite are derived from texture coordinates")
-		mesh.Tangents = nil
+func anyZero[V mgl32.Vec3 | mgl32.Vec4](known *memo[ref, bool], accessor ref, directions []V) bool {
+	found, _ := known.get(accessor, func(ref) (bool, error) {
+		return slices.ContainsFunc(directions, func(v V) bool { return v[0] == 0 && v[1] == 0 && v[2] == 0 }), nil
+	})
+	return found
+}
+
+// repairFrames drops a mesh's tangents if one is zero, which leaves the frame to the
+// texture coordinates. It rebuilds zero normals, once for all meshes that share their vertices.
+func (d *decoder) repairFrames() error {
+	sharers := map[[2]ref][]*scenes.Mesh{}
+	for _, pending := range d.pendingMeshes {
+		mesh, source := pending.mesh, pending.source
+		if anyZero(&d.attributes.hasZero, source.tangents, mesh.Tangents) {
+			d.scene.Warnf("tangents that are zero or not finite are derived from texture coordinates")
+			mesh.Tangents = nil
+		}
+		if key := [2]ref{source.positions, source.normals}; anyZero(&d.attributes.hasZero, source.normals, mesh.Normals) {
+			d.scene.Warnf("normals that are zero or not finite are rebuilt from their triangles")
+			if sharers[key] = append(sharers[key], mesh); len(sharers[key]) == 1 {
+				if err := d.budget.spend(len(mesh.Normals), 12); err != nil {
+					return err
+				}
+			}
+		}
 	}
+	for _, meshes := range sharers {
+		whole := scenes.Mesh{Positions: meshes[0].Positions, Normals: meshes[0].Normals}
+		for _, mesh := range meshes {
+			whole.Indices = append(whole.Indices, mesh.Indices[:3*mesh.TriangleCount()]...)
+		}
+		plainmesh.RepairNormals(&whole)
+		for _, mesh := range meshes {
+			mesh.Normals = whole.Normals
+		}
+	}
+	return nil
 }

@@ -10,9 +10,14 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/edsrzf/mmap-go"
+
 	"driftview/assets/internal/mapped"
 	"driftview/assets/internal/meshopt"
 )
+
+// maxFiles is half of the mappings that Linux allows a process.
+const maxFiles = 1 << 15
 
 // remoteURI matches a scheme or a network path. One letter and a colon is a Windows drive.
 var remoteURI = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]+:|[/\\]{2})`)
@@ -27,7 +32,7 @@ func (d *decoder) view(index integer) (view, error) { return d.views.get(index, 
 
 func (d *decoder) readView(index integer) (view, error) {
 	return follow(d.doc.BufferViews, "buffer view", index, func(source *bufferViewJSON) (view, error) {
-		if compressed := cmp.Or(source.Extensions.Meshopt, source.Extensions.VendorMeshopt); compressed != nil {
+		if compressed := source.meshopt(); compressed != nil {
 			data, err := d.expand(compressed)
 			if err != nil {
 				return view{}, fmt.Errorf("meshopt: %w", err)
@@ -50,9 +55,24 @@ func (d *decoder) slice(buffer, offset, length integer) ([]byte, error) {
 	return data[offset:][:length], nil
 }
 
+func (v *bufferViewJSON) meshopt() *meshoptJSON {
+	return cmp.Or(v.Extensions.Meshopt, v.Extensions.VendorMeshopt)
+}
+
+func meshoptSizes(doc *document) map[integer]int {
+	const beyondAnyLimit = 1 << 50
+	sizes := map[integer]int{}
+	for i := range doc.BufferViews {
+		if source := doc.BufferViews[i].meshopt(); source != nil {
+			sizes[source.Buffer] = min(sizes[source.Buffer]+int(source.Count*min(source.ByteStride, maxStride)), beyondAnyLimit)
+		}
+	}
+	return sizes
+}
+
 func (d *decoder) expand(source *meshoptJSON) ([]byte, error) {
 	data, err := d.slice(source.Buffer, source.ByteOffset, source.ByteLength)
-	if err = cmp.Or(err, d.budget.spend(int(source.Count), int(min(source.ByteStride, maxStride)))); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return meshopt.Decode(data, meshopt.Layout{Mode: source.Mode, Filter: source.Filter, Count: int(source.Count), Stride: int(source.ByteStride)})
@@ -76,7 +96,7 @@ func (d *decoder) readBuffer(index integer) ([]byte, error) {
 		if int(source.ByteLength) > len(data)+3 {
 			return nil, fmt.Errorf("%s is truncated: it has %d of %d bytes", name, len(data), source.ByteLength)
 		}
-		return data, nil
+		return data, d.unpack(d.meshoptBytes[index])
 	})
 }
 
@@ -96,9 +116,16 @@ func (d *decoder) readURI(uri string) ([]byte, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(d.dir, path)
 	}
+	return d.files.get(path, d.mapFile)
+}
+
+func (d *decoder) mapFile(path string) (mmap.MMap, error) {
+	if len(d.files) == maxFiles {
+		return nil, fmt.Errorf("the model uses more than %d files", maxFiles)
+	}
 	data, err := mapped.Open(path)
 	if err == nil {
-		d.mappings, d.scene.Sources = append(d.mappings, data), append(d.scene.Sources, path)
+		d.inputBytes, d.scene.Sources = d.inputBytes+len(data), append(d.scene.Sources, path)
 	}
 	return data, err
 }

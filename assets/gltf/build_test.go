@@ -89,12 +89,14 @@ func (m *model) text(uri string) string {
 
 func (m *model) gltf() string { return m.text(dataURI(m.binary)) }
 
-func (m *model) glb() string {
+func (m *model) glb() string { return glb(m.text(""), m.binary) }
+
+func glb(text string, buffer []byte) string {
 	le := binary.LittleEndian
 	chunk := func(kind, content string) string {
 		return string(le.AppendUint32(nil, uint32(len(content)))) + kind + content
 	}
-	body := chunk("JSON", m.text("")+"\x00") + chunk("MORE", "skip") + chunk("BIN\x00", string(m.binary))
+	body := chunk("JSON", text+"\x00") + chunk("MORE", "skip") + chunk("BIN\x00", string(buffer))
 	return string(le.AppendUint32([]byte("glTF\x02\x00\x00\x00"), uint32(12+len(body)))) + body
 }
 

@@ -5,15 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unsafe"
+	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/scenes"
 )
-
-// posedVertexBytes is a position, a normal and a tangent.
-const posedVertexBytes = 40
 
 // A deformationSource is all that decides a deformed mesh's shape.
 type deformationSource struct {
@@ -34,12 +31,12 @@ func (p part) skinnedBy(node *nodeJSON) bool {
 }
 
 // deformed returns the mesh that a part has at a node: the part's own, unless it is skinned or morphed.
-func (d *decoder) deformed(p part, index integer) *scenes.Mesh {
+func (d *decoder) deformed(p part, index integer, morphs bool) *scenes.Mesh {
 	node, source := &d.doc.Nodes[index], deformationSource{primitive: p.primitive}
 	if p.skinnedBy(node) {
 		source.skin = node.Skin
 	}
-	if len(p.primitive.Targets) > 0 && (d.morphed[index] || slices.ContainsFunc(d.restWeights(node), func(weight float32) bool { return weight != 0 })) {
+	if len(p.primitive.Targets) > 0 && morphs {
 		source.morpher = ref{index, true}
 	}
 	if !source.skin.set && !source.morpher.set {
@@ -61,6 +58,9 @@ func (d *decoder) fillDeformation(p pendingDeformation) (moves bool, err error) 
 	p.mesh.Deformation = deformation
 	if p.morpher.set {
 		deformation.Node, moves = d.rigNode(p.morpher.index), d.morphed[p.morpher.index]
+		if node := &d.rig.Nodes[deformation.Node]; node.Weights == nil {
+			node.Weights = d.restWeights(&d.doc.Nodes[p.morpher.index])
+		}
 		if deformation.Targets, err = d.readTargets(p.primitive.Targets, count); err != nil {
 			return false, err
 		}
@@ -74,16 +74,12 @@ func (d *decoder) fillDeformation(p pendingDeformation) (moves bool, err error) 
 		}
 		moves = moves || slices.ContainsFunc(deformation.Joints, func(joint scenes.Joint) bool { return d.moves[joint.Node] })
 	}
-	return moves, d.budget.spend(count, posedVertexBytes)
+	return moves, nil
 }
 
 func (d *decoder) readTargets(sources []map[string]ref, count int) ([]scenes.MorphTarget, error) {
-	if err := d.budget.spend(len(sources), int(unsafe.Sizeof(scenes.MorphTarget{}))); err != nil {
-		return nil, err
-	}
 	targets, cache := make([]scenes.MorphTarget, len(sources)), &d.attributes.offsets
 	for i, source := range sources {
-		d.zeroCount = 0 // a face has hundreds of sparse targets, and the mesh bounds the count of each
 		if err := cmp.Or(
 			attach(&targets[i].Positions, "POSITION", source["POSITION"], count, cache, d.readOffsets),
 			attach(&targets[i].Normals, "NORMAL", source["NORMAL"], count, cache, d.readOffsets),
@@ -120,10 +116,11 @@ func (d *decoder) readSkin(index integer) ([]scenes.Joint, error) {
 		if !source.InverseBindMatrices.set {
 			return joints, nil
 		}
-		numbers, err := d.sharedNumbers(source.InverseBindMatrices.index, "MAT4")
-		if err != nil {
-			return nil, err
+		matrices := d.sharedNumbers(source.InverseBindMatrices.index, "MAT4")
+		if matrices.err != nil {
+			return nil, matrices.err
 		}
+		numbers := matrices.values
 		if len(numbers) < 16*len(joints) {
 			return nil, fmt.Errorf("it has %d joints, but %d inverse bind matrices", len(joints), len(numbers)/16)
 		}
@@ -134,20 +131,22 @@ func (d *decoder) readSkin(index integer) ([]scenes.Joint, error) {
 	})
 }
 
-// readInfluences reads every set of four joints and weights.
-func (d *decoder) readInfluences(attributes map[string]ref, count, jointCount int) ([]scenes.Influence, error) {
-	name := func(prefix string, set int) string { return fmt.Sprint(prefix, "_", set) }
-	sets := 0
-	for attributes[name("JOINTS", sets)].set {
+func influenceSets(attributes map[string]ref) (sets int) {
+	for attributes[setName("JOINTS", sets)].set {
 		sets++
 	}
-	if err := d.budget.spend(count, 32*sets); err != nil {
-		return nil, err
-	}
+	return sets
+}
+
+func setName(prefix string, set int) string { return prefix + "_" + strconv.Itoa(set) }
+
+// readInfluences reads every set of four joints and weights.
+func (d *decoder) readInfluences(attributes map[string]ref, count, jointCount int) ([]scenes.Influence, error) {
+	sets := influenceSets(attributes)
 	influences := make([]scenes.Influence, 4*sets*count)
 	for set := range sets {
-		joints, jointsErr := d.quads(attributes, name("JOINTS", set), count)
-		weights, weightsErr := d.quads(attributes, name("WEIGHTS", set), count)
+		joints, jointsErr := d.quads(attributes, setName("JOINTS", set), count)
+		weights, weightsErr := d.quads(attributes, setName("WEIGHTS", set), count)
 		if err := cmp.Or(jointsErr, weightsErr); err != nil {
 			return nil, err
 		}

@@ -173,6 +173,7 @@ type accessorJSON struct {
 	Sparse                           *sparseJSON
 
 	decoded *array // stands in for the buffer view of a Draco primitive's accessor
+	counted bool   // among those that have no buffer view
 }
 
 type sparseJSON struct {

@@ -59,9 +59,10 @@ func (d *decoder) addAccessor(accessor accessorJSON) ref {
 func (d *decoder) decodeDracos() error {
 	views := slices.Sorted(maps.Keys(d.dracos))
 	errs := make([]error, len(views))
+	unpacked := &budget{limit: draco.Allowance(d.inputBytes)}
 	parallel.For(len(views), func(i int) {
 		pending := d.dracos[views[i]]
-		if err := pending.decode(d.doc.Accessors, &d.budget); err != nil {
+		if err := pending.decode(d.doc.Accessors, unpacked); err != nil {
 			errs[i] = fmt.Errorf("mesh %d: its Draco data: %w", pending.owner, err)
 		}
 	})
@@ -69,6 +70,9 @@ func (d *decoder) decodeDracos() error {
 }
 
 func (p *pendingDraco) decode(accessors []accessorJSON, budget *budget) error {
+	if err := budget.spend(len(p.data), 1); err != nil {
+		return err
+	}
 	geometry, err := draco.Decode(p.data)
 	if err != nil {
 		return err

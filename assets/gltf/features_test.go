@@ -82,15 +82,3 @@ func TestBrokenCompression(t *testing.T) {
 		}
 	}
 }
-
-func TestOverlappingAccessorsCannotFillMemory(t *testing.T) {
-	gltf.LimitGeometry(t, 1<<20)
-	m := newModel()
-	m.view(make([]float32, 9000), 0)
-	for range 40 {
-		m.draw(`"attributes":{"POSITION":%d}`, m.add("accessors", `{"bufferView":0,"componentType":5126,"type":"VEC3","count":3000}`))
-	}
-	if _, err := gltf.Decode([]byte(m.gltf()), "", scenes.Selection{}); err == nil || !strings.Contains(err.Error(), "more than 1 MiB") {
-		t.Errorf("error = %v", err)
-	}
-}

@@ -2,9 +2,10 @@
 //
 //  1. Parse the JSON, check the version and the required extensions, and choose
 //     the scene, the variant and the animations.
-//  2. Walk the scene's nodes. This places lights, cameras, splats and instances,
-//     and hands out meshes and images that are still empty, one for each
-//     distinct source. What an animation moves is mounted on a node of the rig.
+//  2. Walk the scene's nodes. This places lights and cameras, counts and then places
+//     splats and instances, and hands out meshes and images that are still empty,
+//     one for each distinct source. What an animation moves is mounted on a
+//     node of the rig.
 //  3. Fill those on all cores, the largest image first, with the geometry as one
 //     more job beside them.
 //  4. Read the channels that drive the rig's nodes, and pose the scene at time zero.
@@ -16,14 +17,15 @@ package gltf
 import (
 	"cmp"
 	"fmt"
-	"runtime"
+	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
-	"golang.org/x/sync/errgroup"
 
 	"driftview/assets/internal/mapped"
+	"driftview/internal/parallel"
 	"driftview/scenes"
 )
 
@@ -58,33 +60,41 @@ var extensions = []string{
 
 // A decoder holds one file's state. Only one goroutine uses it at a time.
 type decoder struct {
-	doc      *document
-	binary   []byte // a GLB's binary chunk
-	dir      string
-	mappings []mmap.MMap
-	scene    *scenes.Scene
+	doc    *document
+	binary []byte // a GLB's binary chunk
+	dir    string
+	files  memo[string, mmap.MMap]
+	scene  *scenes.Scene
 
 	selection scenes.Selection
 	variant   int // -1 for none
 	rigging
+	otherKernel, otherSorting string // of splats
 
-	visits     []visit
-	buffers    memo[integer, []byte]
-	views      memo[integer, view]
-	materials  memo[materialUse, *material]
-	images     memo[imageSource, *pendingImage]
-	parts      memo[integer, []part]
-	meshes     memo[meshSource, *scenes.Mesh]
-	clouds     memo[integer, []scenes.SplatObject]
-	spzClouds  memo[integer, *scenes.SplatCloud]
-	dracos     memo[integer, *pendingDraco]
-	attributes attributeCache
+	visits       []visit
+	buffers      memo[integer, []byte]
+	views        memo[integer, view]
+	materials    memo[materialUse, *material]
+	images       memo[integer, *pendingImage]
+	sharedImages memo[imageSource, *pendingImage]
+	parts        memo[integer, []part]
+	meshes       memo[meshSource, *scenes.Mesh]
+	clouds       memo[integer, []scenes.SplatObject]
+	spzClouds    memo[integer, *scenes.SplatCloud]
+	dracos       memo[integer, *pendingDraco]
+	attributes   attributeCache
 
+	pendingNodes  []frame
 	pendingImages []*pendingImage
 	pendingMeshes []pendingMesh
-	pixelCount    int
-	zeroCount     int
-	budget        budget
+
+	// These are held against limits.
+	budget                                budget
+	reserved                              map[accessorUse]bool
+	meshoptBytes                          map[integer]int // what the views in each buffer expand to
+	inputBytes, unpackedBytes             int
+	pixelCount, instanceCount, splatCount int
+	zeroCount, longestAccessor            int
 }
 
 // Decode reads one of the file's scenes, posed at time zero. Relative URIs start
@@ -94,9 +104,12 @@ func Decode(data []byte, dir string, selection scenes.Selection) (scene *scenes.
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{doc: doc, binary: binary, dir: dir, selection: selection, scene: &scenes.Scene{}}
-	defer func() { mapped.Release(scene, d.mappings...) }()
-	for _, step := range []func() error{d.checkFeatures, d.choose, d.placeScene, d.fillPending, d.finishRig} {
+	d := &decoder{
+		doc: doc, binary: binary, dir: dir, selection: selection, scene: &scenes.Scene{},
+		budget: budget{limit: maxGeometryBytes}, reserved: map[accessorUse]bool{}, meshoptBytes: meshoptSizes(doc), inputBytes: len(data),
+	}
+	defer func() { mapped.Release(scene, slices.Collect(maps.Values(d.files))...) }()
+	for _, step := range []func() error{d.checkFeatures, d.choose, d.placeScene, d.placeMeshes, d.fillPending, d.finishRig} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -150,18 +163,14 @@ func (d *decoder) fillPending() error {
 	}
 	// Each job keeps its own error, so that a file always reports the same one.
 	errs := make([]error, len(jobs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, job := range jobs {
-		group.Go(func() error {
-			errs[i] = job()
-			return errs[i]
-		})
-	}
-	if group.Wait() != nil {
-		return cmp.Or(errs...)
-	}
-	return nil
+	var noGeometry atomic.Bool // whose error comes first, whatever the images hold
+	parallel.For(len(jobs), func(i int) {
+		if !noGeometry.Load() {
+			errs[i] = jobs[i]()
+			noGeometry.CompareAndSwap(false, i == 0 && errs[i] != nil)
+		}
+	})
+	return cmp.Or(errs...)
 }
 
 // A memo makes each value once. Its zero value is ready for use.

@@ -2,12 +2,10 @@ package gltf_test
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"net/url"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"driftview/assets/gltf"
+	"driftview/assets/internal/readtest"
 	"driftview/scenes"
 )
 
@@ -107,7 +106,8 @@ func badFiles() []badFile {
 		{edit(`"source":0`, `"source":0,"sampler":0`), "sampler 0 does not exist"},
 		{edit(`{"pbr`, `{"alphaMode":"GLASS","pbr`), `alphaMode "GLASS"`},
 		{edit(`5126`, `5124`), "component type 5124"},
-		{edit(`"VEC3"`, `"MAT4"`), `POSITION: accessor 0: its type is "MAT4", not VEC3`},
+		{edit(`"VEC3"`, `"VEC2"`), `POSITION: accessor 0: its type is "VEC2", not VEC3`},
+		{edit(`"VEC3"`, `"MAT3"`), `POSITION: accessor 0: its type is "MAT3", not a scalar`},
 		{edit(`"count":3`, `"count":4`), "end at byte 48, but buffer view 0 has 36"},
 		{edit(`"count":3`, `"count":1e12`), "buffer view 0 has 36"},
 		{edit(`"count":3`, `"count":2`), "TEXCOORD has 3 elements, but POSITION has 2"},
@@ -151,49 +151,6 @@ func TestBadFilesGiveOneClearLine(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
-	deep := newModel()
-	for i := range 10_000 {
-		deep.add("nodes", `{"children":[%d]}`, i+1)
-	}
-	deep.add("nodes", `{}`)
-
-	crowded := triangle()
-	crowded.add("meshes", `{"primitives":[%s]}`, strings.Join(slices.Repeat([]string{`{"attributes":{"POSITION":0}}`}, 2049), ","))
-	crowded.add("nodes", `{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":%d}}}}`,
-		crowded.floats(3, make([]float32, 3*2048)...))
-
-	vast := triangle()
-	for i := range 9 {
-		// The header of a grey JPEG of 16384×16384, and a byte that sets it apart.
-		header := fmt.Sprint("\xff\xd8\xff\xc0\x00\x0b\x08\x40\x00\x40\x00\x01\x01\x11\x00\xff\xda\x00\x08", i)
-		vast.add("textures", `{"source":%d}`, vast.add("images", `{"uri":%q}`, dataURI([]byte(header))))
-		vast.draw(`"attributes":{"POSITION":0},"material":%d`, vast.add("materials", `{"emissiveTexture":{"index":%d}}`, i))
-	}
-
-	for want, m := range map[string]*model{"10000 deep": deep, "4194304 mesh instances": crowded, "2147483648 pixels": vast} {
-		if _, err := gltf.Decode([]byte(m.gltf()), "", scenes.Selection{}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("error = %v, want %q", err, want)
-		}
-	}
-}
-
-// checkDrawable asserts what the renderer relies on.
-func checkDrawable(t failer, scene *scenes.Scene) {
-	t.Helper()
-	for _, instance := range scene.Instances {
-		mesh := instance.Mesh
-		if len(mesh.Indices)%mesh.Topology.Corners() != 0 || int(slices.Max(mesh.Indices)) >= len(mesh.Positions) {
-			t.Fatalf("indices %v for %d positions", mesh.Indices, len(mesh.Positions))
-		}
-		for _, count := range []int{len(mesh.Normals), len(mesh.Tangents), len(mesh.Colors), len(mesh.UVs[0]), len(mesh.UVs[1])} {
-			if count != 0 && count != len(mesh.Positions) {
-				t.Fatalf("an attribute has %d elements for %d positions", count, len(mesh.Positions))
-			}
-		}
-	}
-}
-
 func TestChangedDigitsNeverGiveAnUndrawableScene(t *testing.T) {
 	m := textured(plainTexture, dataURI(pixelPNG()))
 	m.draw(`"attributes":{"POSITION":0,"NORMAL":0,"COLOR_0":0},"mode":5,"indices":%d`, m.indices(0, 1, 2, 1))
@@ -210,20 +167,7 @@ func TestChangedDigitsNeverGiveAnUndrawableScene(t *testing.T) {
 			changed[at] = rapid.ByteRange('0', '9').Draw(t, "digit")
 		}
 		if scene, err := gltf.Decode(changed, dir, scenes.Selection{}); err == nil {
-			checkDrawable(t, scene)
-		}
-	})
-}
-
-func FuzzDecode(f *testing.F) {
-	f.Add([]byte(textured(plainTexture, dataURI(pixelPNG())).glb()))
-	for _, c := range badFiles() {
-		f.Add([]byte(c.file))
-	}
-	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if scene, err := gltf.Decode(data, dir, scenes.Selection{}); err == nil {
-			checkDrawable(t, scene)
+			readtest.Check(t, scene)
 		}
 	})
 }

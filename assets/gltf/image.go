@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -20,22 +21,28 @@ func (d *decoder) image(index integer) (*image.NRGBA, error) {
 	if int(index) >= len(d.doc.Images) {
 		return nil, missing("image", index, len(d.doc.Images))
 	}
-	pending, err := d.images.get(d.doc.Images[index], func(source imageSource) (*pendingImage, error) {
-		pending := &pendingImage{name: fmt.Sprintf("image %d", index), pixels: &image.NRGBA{}}
-		if source.URI != "" {
-			pending.name += ": " + describeURI(source.URI)
-		}
-		d.pendingImages = append(d.pendingImages, pending)
-		var err error
-		if pending.encoded, err = d.readImage(source); err == nil {
-			err = d.reservePixels(pending.encoded)
-		}
-		return pending, err
+	// A data URI is too long to look up for each use.
+	pending, err := d.images.get(index, func(integer) (*pendingImage, error) {
+		return d.sharedImages.get(d.doc.Images[index], func(source imageSource) (*pendingImage, error) { return d.openImage(index, source) })
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pending.name, err)
 	}
 	return pending.pixels, nil
+}
+
+func (d *decoder) openImage(index integer, source imageSource) (pending *pendingImage, err error) {
+	pending = &pendingImage{name: fmt.Sprintf("image %d", index), pixels: &image.NRGBA{}}
+	if source.URI != "" {
+		pending.name += ": " + describeURI(source.URI)
+	}
+	d.pendingImages = append(d.pendingImages, pending)
+	if pending.encoded, err = d.readImage(source); err != nil {
+		return pending, err
+	}
+	size, err := picture.Size(pending.encoded)
+	d.pixelCount += size.X * size.Y
+	return pending, cmp.Or(err, picture.CheckTotal(d.pixelCount), d.unpack(len(pending.encoded)))
 }
 
 func (d *decoder) readImage(source imageSource) ([]byte, error) {
@@ -48,17 +55,6 @@ func (d *decoder) readImage(source imageSource) ([]byte, error) {
 	default:
 		return nil, errors.New("it has neither a URI nor a buffer view")
 	}
-}
-
-func (d *decoder) reservePixels(encoded []byte) error {
-	size, err := picture.Size(encoded)
-	if err != nil {
-		return err
-	}
-	if d.pixelCount += size.X * size.Y; d.pixelCount > picture.MaxTotalPixels {
-		return fmt.Errorf("the images together have more than %d pixels", picture.MaxTotalPixels)
-	}
-	return nil
 }
 
 func (p *pendingImage) fill() error {

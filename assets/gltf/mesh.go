@@ -98,7 +98,7 @@ func (d *decoder) instance(primitive *primitiveJSON, owner integer) (scenes.Inst
 		return scenes.Instance{}, err
 	}
 	for slot, set := range material.uvSets {
-		source.uvs[slot] = primitive.Attributes[fmt.Sprintf("TEXCOORD_%d", set)]
+		source.uvs[slot] = primitive.Attributes[setName("TEXCOORD", int(set))]
 		if !source.uvs[slot].set {
 			d.scene.Warnf("textures on primitives that lack their UV set show as one colour")
 		}
@@ -125,11 +125,20 @@ func (d *decoder) fillMeshes() error {
 		return err
 	}
 	for _, pending := range d.pendingMeshes {
+		if err := d.reserveMesh(pending.source); err != nil {
+			return fmt.Errorf("mesh %d: %w", pending.owner, err)
+		}
+	}
+	for _, pending := range d.pendingMeshes {
 		if err := d.fillMesh(pending.mesh, pending.source); err != nil {
 			return fmt.Errorf("mesh %d: %w", pending.owner, err)
 		}
 	}
-	return nil
+	return d.repairFrames()
+}
+
+func isList(mode integer) bool {
+	return mode == modeTriangles || mode == modeLines || mode == modePoints
 }
 
 func (d *decoder) fillMesh(mesh *scenes.Mesh, source meshSource) error {
@@ -141,21 +150,14 @@ func (d *decoder) fillMesh(mesh *scenes.Mesh, source meshSource) error {
 		return err
 	}
 	mesh.Topology = topologies[source.mode]
-	if source.mode == modeTriangles || source.mode == modeLines || source.mode == modePoints {
+	if isList(source.mode) {
 		spare := len(corners) % mesh.Topology.Corners()
 		if mesh.Indices = corners[:len(corners)-spare]; spare > 0 {
 			d.scene.Warnf("vertices left over after the last whole triangle or line are skipped")
 		}
 	} else {
-		if err := d.budget.spend(len(corners), 4*mesh.Topology.Corners()); err != nil {
-			return err
-		}
 		mesh.Indices = unroll(corners, source.mode)
 	}
-	if plainmesh.RepairNormals(mesh) {
-		d.scene.Warnf("normals that are zero or not finite are rebuilt from their triangles")
-	}
-	d.repairTangents(mesh)
 	return nil
 }
 
@@ -165,9 +167,6 @@ func (d *decoder) corners(indices ref, vertexCount int) ([]uint32, error) {
 		return follow(d.doc.Accessors, "accessor", indices.index, func(source *accessorJSON) ([]uint32, error) {
 			return d.readIndices(source, vertexCount)
 		})
-	}
-	if err := d.budget.spend(vertexCount, 4); err != nil {
-		return nil, err
 	}
 	return plainmesh.InOrder(vertexCount), nil
 }

@@ -11,10 +11,7 @@ import (
 	"driftview/scenes"
 )
 
-const (
-	maxDepth     = 10_000
-	maxInstances = 1 << 22
-)
+const maxDepth = 10_000
 
 // A visit is how far the walk has got with a node.
 type visit uint8
@@ -110,7 +107,7 @@ func (n *nodeJSON) rest() scenes.Node {
 	return node
 }
 
-// place adds a node's own light, camera and mesh to the scene.
+// place adds a node's own light and camera to the scene, and counts its mesh.
 func (d *decoder) place(node *nodeJSON, at frame) error {
 	world := at.world
 	if !finite(world) || !world.Row(3).ApproxEqualThreshold(mgl32.Vec4{0, 0, 0, 1}, 1e-2) {
@@ -135,91 +132,9 @@ func (d *decoder) place(node *nodeJSON, at frame) error {
 		d.scene.Cameras = append(d.scene.Cameras, camera)
 	}
 	if node.Mesh.set {
-		return d.placeMesh(node, at)
+		return d.countMesh(node, at)
 	}
 	return nil
-}
-
-func (d *decoder) placeMesh(node *nodeJSON, at frame) error {
-	parts, err := d.parts.get(node.Mesh.index, d.meshParts)
-	if err != nil {
-		return err
-	}
-	clouds, err := d.clouds.get(node.Mesh.index, d.meshClouds)
-	if err != nil || len(parts)+len(clouds) == 0 {
-		return err
-	}
-	placements, err := d.placements(node, at.world)
-	if err != nil {
-		return err
-	}
-	if len(d.scene.Instances)+len(d.scene.Splats)+(len(parts)+len(clouds))*len(placements) > maxInstances {
-		return fmt.Errorf("the scene has more than %d mesh instances", maxInstances)
-	}
-	for _, part := range parts {
-		instance, carrier := part.Instance, at
-		instance.Name, instance.Mesh = cmp.Or(node.Name, part.Name), d.deformed(part, at.node.index)
-		if part.skinnedBy(node) { // its joints place it, and its node does not (§3.7.3.2)
-			carrier = frame{world: mgl32.Ident4()}
-		}
-		for _, placement := range placements {
-			instance.Transform, instance.Mount = carrier.world.Mul4(placement), d.mount(carrier, placement)
-			d.scene.Instances = append(d.scene.Instances, instance)
-		}
-	}
-	for _, object := range clouds {
-		if object.Name = cmp.Or(node.Name, object.Name); at.moves {
-			d.scene.Warnf("splats do not follow the animation of their nodes")
-		}
-		for _, placement := range placements {
-			object.Transform = at.world.Mul4(placement)
-			d.scene.Splats = append(d.scene.Splats, object)
-		}
-	}
-	return nil
-}
-
-// placements lists where a node's mesh is drawn, relative to the node: there, or at each
-// of its EXT_mesh_gpu_instancing transforms.
-func (d *decoder) placements(node *nodeJSON, world mgl32.Mat4) ([]mgl32.Mat4, error) {
-	attributes := node.Extensions.Instancing.Attributes
-	translations, translationErr := instanceAttribute[mgl32.Vec3](d, attributes["TRANSLATION"])
-	rotations, rotationErr := instanceAttribute[mgl32.Vec4](d, attributes["ROTATION"])
-	scales, scaleErr := instanceAttribute[mgl32.Vec3](d, attributes["SCALE"])
-	if err := cmp.Or(translationErr, rotationErr, scaleErr); err != nil {
-		return nil, fmt.Errorf("instancing: %w", err)
-	}
-	count := max(1, len(translations), len(rotations), len(scales))
-	for _, length := range []int{len(translations), len(rotations), len(scales)} {
-		if length != 0 && length != count {
-			return nil, fmt.Errorf("instancing: one attribute has %d elements and another %d", length, count)
-		}
-	}
-	var placements []mgl32.Mat4
-	for i := range min(count, maxInstances+1) { // one too many is enough to be refused
-		placement := (&scenes.Node{
-			Translation: elementOr(translations, i, mgl32.Vec3{}), Rotation: elementOr(rotations, i, mgl32.Vec4{}), Scale: elementOr(scales, i, mgl32.Vec3{1, 1, 1}),
-		}).Local()
-		if !finite(world.Mul4(placement)) {
-			return nil, fmt.Errorf("instancing: the transform of instance %d is not finite", i)
-		}
-		placements = append(placements, placement)
-	}
-	return placements, nil
-}
-
-func instanceAttribute[V vector](d *decoder, accessor ref) ([]V, error) {
-	if !accessor.set {
-		return nil, nil
-	}
-	return readVectors[V](d, accessor.index, 0)
-}
-
-func elementOr[T any](list []T, i int, fallback T) T {
-	if len(list) == 0 {
-		return fallback
-	}
-	return list[i]
 }
 
 func convertLight(source *lightJSON) (scenes.Light, error) {

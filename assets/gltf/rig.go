@@ -20,7 +20,8 @@ type rigging struct {
 	clips []integer
 	// moved and morphed hold the nodes whose transforms and weights the clips drive.
 	moved, morphed map[integer]bool
-	numbers        memo[numberSource, []float32]
+	numbers        memo[numberSource, sharedNumbers]
+	targetCounts   memo[integer, int]
 
 	deformations        memo[deformationSource, *scenes.Mesh]
 	pendingDeformations []pendingDeformation
@@ -57,7 +58,7 @@ func (d *decoder) rigNode(index integer) int {
 	if moves && node.Matrix != nil { // which the specification forbids, and old exporters write
 		node = decompose(*node.Matrix)
 	}
-	node.Parent, node.Weights = -1, d.restWeights(source)
+	node.Parent = -1
 	if parent := d.parents[index]; parent.set {
 		node.Parent = d.rigNode(parent.index)
 		moves = moves || d.moves[node.Parent]
@@ -80,17 +81,20 @@ func decompose(m mgl32.Mat4) scenes.Node {
 	return node
 }
 
+func (d *decoder) targetCount(mesh integer) int {
+	count, _ := d.targetCounts.get(mesh, func(integer) (most int, _ error) {
+		for _, primitive := range d.doc.Meshes[mesh].Primitives {
+			most = max(most, len(primitive.Targets))
+		}
+		return most, nil
+	})
+	return count
+}
+
 // restWeights has a weight for each morph target of the node's mesh.
 func (d *decoder) restWeights(node *nodeJSON) []float32 {
-	if !node.Mesh.set || int(node.Mesh.index) >= len(d.doc.Meshes) {
-		return nil
-	}
-	mesh, count := &d.doc.Meshes[node.Mesh.index], 0
-	for i := range mesh.Primitives {
-		count = max(count, len(mesh.Primitives[i].Targets))
-	}
-	weights := make([]float32, count)
-	copy(weights, mesh.Weights)
+	weights := make([]float32, d.targetCount(node.Mesh.index))
+	copy(weights, d.doc.Meshes[node.Mesh.index].Weights)
 	copy(weights, node.Weights)
 	return weights
 }
@@ -101,6 +105,9 @@ func (d *decoder) checkJoint(index integer) error {
 		return missing("node", index, len(d.doc.Nodes))
 	}
 	for at, depth := (ref{index, true}), 0; at.set && d.visits[at.index] == unvisited; at, depth = d.parents[at.index], depth+1 {
+		if _, checked := d.rigNodes[at.index]; checked {
+			break
+		}
 		if depth == maxDepth {
 			return fmt.Errorf("the ancestors of node %d form a cycle, or are nested more than %d deep", index, maxDepth)
 		}
@@ -109,6 +116,11 @@ func (d *decoder) checkJoint(index integer) error {
 }
 
 func (d *decoder) finishRig() error {
+	for _, pending := range d.pendingDeformations {
+		if err := d.reserveDeformation(pending); err != nil {
+			return fmt.Errorf("node %d: %w", pending.node, err)
+		}
+	}
 	var still []*scenes.Deformation
 	for _, pending := range d.pendingDeformations {
 		moves, err := d.fillDeformation(pending)
@@ -117,6 +129,11 @@ func (d *decoder) finishRig() error {
 		}
 		if !moves {
 			still = append(still, pending.mesh.Deformation)
+		}
+	}
+	for _, clip := range d.clips {
+		if err := d.reserveClip(&d.doc.Animations[clip]); err != nil {
+			return fmt.Errorf("animation %d: %w", clip, err)
 		}
 	}
 	for _, clip := range d.clips {

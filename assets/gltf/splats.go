@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -62,14 +63,17 @@ func (d *decoder) cloud(primitive *primitiveJSON) (cloud *scenes.SplatCloud, err
 	if cloud == nil {
 		return nil, err
 	}
-	if kernel := cmp.Or(extension.Kernel, "ellipse"); kernel != "ellipse" {
-		d.scene.Warnf("splats with the kernel %.40q are drawn as Gaussians", kernel)
+	// Only the first of each is named, so that the warnings stay few.
+	if cmp.Or(extension.Kernel, "ellipse") != "ellipse" {
+		d.otherKernel = cmp.Or(d.otherKernel, extension.Kernel)
+		d.scene.Warnf("splats with the kernel %.40q are drawn as Gaussians", d.otherKernel)
 	}
 	if primitive.Indices.set {
 		d.scene.Warnf("the indices of splats are ignored")
 	}
 	if extension.SortingMethod != "" {
-		d.scene.Warnf("splats are sorted by depth, as in training, and not by %.40q", extension.SortingMethod)
+		d.otherSorting = cmp.Or(d.otherSorting, extension.SortingMethod)
+		d.scene.Warnf("splats are sorted by depth, as in training, and not by %.40q", d.otherSorting)
 	}
 	if extension.ColorSpace == "lin_rec709_display" {
 		d.scene.Warnf("splats with linear colours are converted to sRGB before they are blended, not after")
@@ -92,7 +96,12 @@ func (d *decoder) spzCloud(viewIndex integer) (*scenes.SplatCloud, error) {
 	if len(inner.Splats) == 0 {
 		return nil, nil
 	}
-	return inner.Splats[0].Cloud, nil
+	const bytesBesideSH = 17
+	cloud := inner.Splats[0].Cloud
+	if err := d.unpack(cloud.Count * (bytesBesideSH + 3*scenes.SHCount(cloud.SHDegree))); err != nil {
+		return nil, err
+	}
+	return cloud, nil
 }
 
 // encodedCloud converts the base colour exactly, and the higher bands to first order.
@@ -120,7 +129,7 @@ type splatArrays struct {
 
 	// harmonics has an array for each coefficient. The first is nil where colors stands in.
 	harmonics []*array
-	logScales bool
+	logScales func() bool
 }
 
 func (d *decoder) accessorCloud(attributes map[string]ref) (*scenes.SplatCloud, error) {
@@ -162,7 +171,7 @@ func (d *decoder) accessorCloud(attributes map[string]ref) (*scenes.SplatCloud, 
 	if s.colors != nil {
 		s.colors.normalized = true // drafts' files leave the flag out
 	}
-	s.logScales = hasNegative(s.scales)
+	s.logScales = sync.OnceValue(func() bool { return hasNegative(s.scales) })
 	return &scenes.SplatCloud{Count: s.positions.count, SHDegree: degree, Read: s.read}, nil
 }
 
@@ -172,10 +181,14 @@ func (d *decoder) splatArray(index integer, kind string, positions *array) (*arr
 		if source.Type != kind {
 			return nil, fmt.Errorf("its type is %.20q, not %s", source.Type, kind)
 		}
-		if positions != nil && int(source.Count) != positions.count {
-			return nil, fmt.Errorf("it has %d elements, but POSITION has %d", source.Count, positions.count)
-		}
 		a, err := d.array(source)
+		switch {
+		case err != nil:
+		case positions != nil && a.count != positions.count:
+			err = fmt.Errorf("it has %d elements, but POSITION has %d", a.count, positions.count)
+		case source.Sparse != nil:
+			err = d.unpack(len(a.data))
+		}
 		return &a, err
 	})
 }
@@ -205,11 +218,12 @@ func hasNegative(scales *array) bool {
 
 func (s *splatArrays) read(first int, chunk []scenes.Splat) {
 	var v [4]float32
+	logScales := s.logScales()
 	for i := range chunk {
 		splat, index := &chunk[i], first+i
 		s.positions.floats(index, splat.Position[:])
 		s.scales.floats(index, splat.Scale[:])
-		if s.logScales {
+		if logScales {
 			splat.Scale = mgl32.Vec3{gauss.Exp(splat.Scale[0]), gauss.Exp(splat.Scale[1]), gauss.Exp(splat.Scale[2])}
 		}
 		s.rotations.floats(index, v[:])

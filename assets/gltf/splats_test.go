@@ -138,8 +138,3 @@ func TestSplatErrorsNameTheCause(t *testing.T) {
 	}
 	splattest.ExpectTruncationsFail(t, decodeBytes, []byte(m.glb()))
 }
-
-func FuzzSplats(f *testing.F) {
-	splats := splattest.Random(1, 2)
-	splattest.Fuzz(f, decodeBytes, []byte(splatModel(splats, 1, false, "").glb()), []byte(splatModel(splats, 0, true, "").glb()))
-}

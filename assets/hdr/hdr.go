@@ -10,9 +10,11 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/assets/internal/limits"
 	"driftview/scenes"
 )
 
@@ -28,6 +30,9 @@ func Decode(data []byte) (*scenes.Environment, error) {
 	// A first pass proves that the pixels are there before they are given memory.
 	if err := eachScanline(head, body, func(int, []rgbe) {}); err != nil {
 		return nil, err
+	}
+	if err := limits.CheckExpansion(len(data), uint64(head.width*head.height)*uint64(unsafe.Sizeof(mgl32.Vec3{}))); err != nil {
+		return nil, fmt.Errorf("its %d×%d pixels: %w", head.width, head.height, err)
 	}
 	radiance := make([]mgl32.Vec3, head.width*head.height)
 	scales := exponentScales(head.gain)

@@ -12,7 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"driftview/assets/hdr"
+	"driftview/assets/internal/readtest"
 	"driftview/internal/testkit"
+	"driftview/scenes"
 )
 
 const header = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
@@ -175,13 +177,24 @@ func TestRealSkyMatchesImageMagick(t *testing.T) {
 	}
 }
 
+func decodeScene(data []byte) (*scenes.Scene, error) {
+	environment, err := hdr.Decode(data)
+	return &scenes.Scene{Environment: environment}, err
+}
+
+func TestNestedRunsCannotFillMemory(t *testing.T) {
+	const line = "\x80\x80\x80\x80" + "\x01\x01\x01\xff" + "\x01\x01\x01\x3f" // 1 + 255 + 63·256 pixels
+	file := "#?RADIANCE\n\n-Y 512 +X 16384\n" + strings.Repeat(line, 512)
+	readtest.ExpectCheapRefusal(t, "would unpack to 100663296", decodeScene, []byte(file))
+}
+
 func FuzzDecode(f *testing.F) {
-	for _, c := range badFiles {
-		f.Add([]byte(c.file))
+	seeds := [][]byte{
+		[]byte("#?RADIANCE\nEXPOSURE=2\nCOLORCORR=1 2 3\n\n+X 2 -Y 3\n\x80\x40\x20\x81\x01\x01\x01\x02abcdefghijkl"),
+		[]byte("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n+Y 1 -X 8\n\x02\x02\x00\x08\x88a\x88b\x02cd\x86e\x88\x80"),
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if got, err := hdr.Decode(data); err == nil && len(got.Radiance) != got.Width*got.Height {
-			t.Errorf("%d pixels for %d×%d", len(got.Radiance), got.Width, got.Height)
-		}
-	})
+	for _, c := range badFiles {
+		seeds = append(seeds, []byte(c.file))
+	}
+	readtest.Fuzz(f, decodeScene, seeds...)
 }

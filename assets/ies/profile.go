@@ -59,11 +59,15 @@ func (l *Luminaire) chooseGrid(d *distribution) (steps, planes int) {
 // divide finds the fewest equal parts of an arc whose ends fall on all the angles.
 // Failing that it gives many, in a number that still has an end at each right angle.
 func divide(arc float64, angles []float64, least, most int) (parts int, fits bool) {
+	missed := 0 // an angle that one grid misses is likely to be missed by the next
 	for _, tolerance := range [...]float64{1e-9, angleTolerance} {
 		for parts := least; parts <= most; parts++ {
 			step := arc / float64(parts)
 			misses := func(angle float64) bool { return math.Abs(angle-step*math.Round(angle/step)) > tolerance }
-			if !slices.ContainsFunc(angles, misses) {
+			if misses(angles[missed]) {
+				continue
+			}
+			if missed = slices.IndexFunc(angles, misses); missed < 0 {
 				return parts, true
 			}
 		}

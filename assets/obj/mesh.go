@@ -50,23 +50,36 @@ type cornerSet struct {
 	corners []corner
 	// heads and links hold a corner's number plus one.
 	heads, links []uint32
+	// overflow holds the corners whose chain was full.
+	overflow map[corner]uint32
 }
 
+const longestChain = 16
+
 func newCornerSet(expected int) *cornerSet {
-	return &cornerSet{make([]corner, 0, expected), make([]uint32, 1<<bits.Len(uint(expected))), make([]uint32, 0, expected)}
+	return &cornerSet{corners: make([]corner, 0, expected), heads: make([]uint32, 1<<bits.Len(uint(expected))), links: make([]uint32, 0, expected)}
 }
 
 func (s *cornerSet) number(c corner) uint32 {
 	// The other indices spread the many corners that a fan's centre may have.
-	head := &s.heads[int(c[position]+c[uv]>>4+c[normal]>>4)&(len(s.heads)-1)]
-	for link := *head; link > 0; link = s.links[link-1] {
+	head, length := &s.heads[int(c[position]+c[uv]>>4+c[normal]>>4)&(len(s.heads)-1)], 0
+	for link := *head; link > 0; link, length = s.links[link-1], length+1 {
 		if s.corners[link-1] == c {
 			return link - 1
 		}
 	}
-	s.corners, s.links = append(s.corners, c), append(s.links, *head)
-	*head = uint32(len(s.corners))
-	return *head - 1
+	number, next := uint32(len(s.corners)), *head
+	if length < longestChain {
+		*head = number + 1
+	} else if known, ok := s.overflow[c]; ok {
+		return known
+	} else if s.overflow == nil {
+		s.overflow = map[corner]uint32{c: number}
+	} else {
+		s.overflow[c] = number
+	}
+	s.corners, s.links = append(s.corners, c), append(s.links, next)
+	return number
 }
 
 // smooth gives each position one normal in each smoothing group: the mean of its

@@ -27,23 +27,38 @@ type library struct {
 	scene       *scenes.Scene
 	opened      map[string]bool
 	definitions map[string]definition
-	images      images
+	files       finder
+	skipped     int
+	images
+}
+
+func newLibrary(scene *scenes.Scene) *library {
+	return &library{scene: scene, opened: map[string]bool{}, definitions: map[string]definition{}, files: finder{}, images: newImages()}
+}
+
+// skip names only the first files, since a model that has lost one may have lost thousands.
+func (l *library) skip(format string, args ...any) {
+	const mostNamed = 20
+	if l.skipped++; l.skipped <= mostNamed {
+		l.scene.Warnf(format, args...)
+	} else {
+		l.scene.Warnf("more than %d textures and material libraries are skipped; the rest are not named", mostNamed)
+	}
 }
 
 // open reads the files of an mtllib statement: one whose name has spaces, or else several.
 func (l *library) open(dir, names string) {
-	if l.opened == nil {
-		l.opened, l.definitions = map[string]bool{}, map[string]definition{}
-	}
 	list := []string{names}
-	if _, found := locate(dir, names); !found && strings.Count(strings.ToLower(names), ".mtl") > 1 {
+	if _, found := l.files.locate(dir, names); !found && strings.Count(strings.ToLower(names), ".mtl") > 1 {
 		list = strings.Fields(names)
 	}
 	for _, name := range list {
-		if path, _ := locate(dir, name); !l.opened[path] {
+		if path, _ := l.files.locate(dir, name); !l.opened[path] {
 			l.opened[path] = true
 			if err := mapped.With(path, func(data []byte) error { return l.read(data, filepath.Dir(path)) }); err != nil {
-				l.scene.Warnf("the materials of %.200q are skipped: %v", name, err)
+				l.skip("the materials of %.200q are skipped: %v", name, err)
+			} else {
+				l.scene.Sources = append(l.scene.Sources, path)
 			}
 		}
 	}
@@ -78,13 +93,13 @@ func (l *library) assign(instances []scenes.Instance, groups []*group) {
 	}
 	names := slices.Sorted(maps.Keys(used))
 	for _, name := range names {
-		l.images.request(used[name])
+		l.requestImages(used[name])
 	}
-	l.images.decode(l.scene)
+	l.decodeImages()
 	materials := map[string]*scenes.Material{}
 	for _, name := range names {
 		materials[name] = used[name].factors(name)
-		l.images.apply(materials[name], used[name], l.scene)
+		l.applyMaps(materials[name], used[name])
 	}
 	for i, g := range groups {
 		mesh, material := instances[i].Mesh, materials[g.material]

@@ -12,7 +12,9 @@ package obj
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -44,7 +46,10 @@ const (
 // A corner has an index into each list, from 0, or absent.
 type corner [3]int32
 
-const absent = -1
+const (
+	absent      = -1
+	maxVertices = 1 << 29
+)
 
 // vertices is the file's lists. colors is nil if no position has one.
 type vertices struct {
@@ -61,7 +66,7 @@ func Decode(data []byte, dir string) (*scenes.Scene, error) {
 		return nil, err
 	}
 	scene := &scenes.Scene{}
-	materials := &library{scene: scene}
+	materials := newLibrary(scene)
 	var runs []*run
 	var current state
 	for _, p := range parsers {
@@ -101,6 +106,9 @@ func parse(data []byte) (*vertices, []parser, error) {
 			p.seen[list], total[list] = total[list], total[list]+count
 		}
 		p.vertices, p.runs = lists, []*run{{}}
+	}
+	if longest := slices.Max(total[:]); longest > maxVertices {
+		return nil, nil, fmt.Errorf("the file has %d vertices, and the limit is %d", longest, maxVertices)
 	}
 	lists.positions, lists.uvs, lists.normals = make([]mgl32.Vec3, total[position]), make([]mgl32.Vec2, total[uv]), make([]mgl32.Vec3, total[normal])
 	for i := range parsers {

@@ -90,7 +90,7 @@ func (p *parser) read(keyword []byte, rest text.Words) error {
 	case "usemtl":
 		p.newRun().material = " " + rest.Name()
 	case "s":
-		p.newRun().smoothing = " " + string(rest.Next())
+		p.newRun().smoothing = " " + text.Words(rest.Next()).Name()
 	case "mtllib":
 		p.libraries = append(p.libraries, rest.Name())
 	case "curv", "surf":

@@ -2,12 +2,10 @@ package obj
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -39,7 +37,7 @@ type textureMap struct {
 func parseMap(words text.Words) textureMap {
 	m := textureMap{scale: mgl32.Vec3{1, 1, 1}, strength: mgl32.Vec3{1}}
 	for {
-		m.file = words.Name()
+		rest := words
 		switch option := string(words.Next()); option {
 		case "-o":
 			takeNumbers(&words, &m.offset)
@@ -54,6 +52,7 @@ func parseMap(words text.Words) textureMap {
 		case "-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace":
 			words.Next()
 		default:
+			m.file = rest.Name()
 			return m
 		}
 	}
@@ -71,60 +70,83 @@ func takeNumbers(words *text.Words, into *mgl32.Vec3) {
 }
 
 // images holds each texture file's pixels by its path, or nil if they could not be read.
+// What is found out about an image is kept, since many materials may share it.
 type images struct {
-	pixels map[string]*image.NRGBA
-	merged map[[2]layer]*image.NRGBA
-	total  atomic.Int64
+	pixels     map[string]*image.NRGBA
+	merged     map[[2]layer]*image.NRGBA
+	opacities  map[*image.NRGBA]opacityMap
+	normalMaps map[*image.NRGBA]bool
+	pixelCount int
 }
 
-func (s *images) request(d definition) {
-	if s.pixels == nil {
-		s.pixels, s.merged = map[string]*image.NRGBA{}, map[[2]layer]*image.NRGBA{}
+func newImages() images {
+	return images{
+		pixels: map[string]*image.NRGBA{}, merged: map[[2]layer]*image.NRGBA{},
+		opacities: map[*image.NRGBA]opacityMap{}, normalMaps: map[*image.NRGBA]bool{},
 	}
+}
+
+func once[V any](known map[*image.NRGBA]V, pixels *image.NRGBA, find func(*image.NRGBA) V) V {
+	if _, ok := known[pixels]; !ok {
+		known[pixels] = find(pixels)
+	}
+	return known[pixels]
+}
+
+// findMap has no path if the material has no such map.
+func (l *library) findMap(d definition, keyword string) (m textureMap, path string) {
+	if m = parseMap(d.statements[keyword]); m.file != "" {
+		path, _ = l.files.locate(d.dir, m.file)
+	}
+	return m, path
+}
+
+func (l *library) requestImages(d definition) {
 	for _, keyword := range mapKeywords {
-		if file := parseMap(d.statements[keyword]).file; file != "" {
-			path, _ := locate(d.dir, file)
-			s.pixels[path] = nil
+		if _, path := l.findMap(d, keyword); path != "" {
+			l.pixels[path] = nil
 		}
 	}
 }
 
-func (s *images) decode(scene *scenes.Scene) {
-	paths := slices.Sorted(maps.Keys(s.pixels))
+func (l *library) decodeImages() {
+	paths := slices.Sorted(maps.Keys(l.pixels))
+	for _, path := range paths {
+		_ = mapped.With(path, func(data []byte) error { // decoding meets the same error
+			size, err := picture.Size(data)
+			if err == nil {
+				l.pixelCount += size.X * size.Y
+			}
+			return err
+		})
+	}
+	if err := picture.CheckTotal(l.pixelCount); err != nil {
+		l.scene.Warnf("all textures are skipped: %v", err)
+		return
+	}
 	decoded, errs := make([]*image.NRGBA, len(paths)), make([]error, len(paths))
 	parallel.For(len(paths), func(i int) {
-		errs[i] = mapped.With(paths[i], func(data []byte) error {
-			size, err := picture.Size(data)
-			if err = cmp.Or(err, s.reserve(size)); err == nil {
-				decoded[i], err = picture.Decode(data)
-			}
+		errs[i] = mapped.With(paths[i], func(data []byte) (err error) {
+			decoded[i], err = picture.Decode(data)
 			return err
 		})
 	})
 	for i, path := range paths {
-		if s.pixels[path] = decoded[i]; errs[i] != nil {
-			scene.Warnf("the texture %.200q is skipped: %v", path, errs[i])
+		if l.pixels[path] = decoded[i]; errs[i] != nil {
+			l.skip("the texture %.200q is skipped: %v", path, errs[i])
 		} else {
-			scene.Sources = append(scene.Sources, path)
+			l.scene.Sources = append(l.scene.Sources, path)
 		}
 	}
 }
 
-func (s *images) reserve(size image.Point) error {
-	if s.total.Add(int64(size.X*size.Y)) > picture.MaxTotalPixels {
-		return fmt.Errorf("the images together have more than %d pixels", picture.MaxTotalPixels)
-	}
-	return nil
-}
-
 // texture is nil if the material has no such map, or its file could not be read.
-func (s *images) texture(d definition, keyword string) *scenes.Texture {
-	m := parseMap(d.statements[keyword])
-	path, _ := locate(d.dir, m.file)
-	if s.pixels[path] == nil {
+func (l *library) texture(d definition, keyword string) *scenes.Texture {
+	m, path := l.findMap(d, keyword)
+	if l.pixels[path] == nil {
 		return nil
 	}
-	texture := scenes.NewTexture(s.pixels[path])
+	texture := scenes.NewTexture(l.pixels[path])
 	// The options count V from the bottom, and a mesh from the top.
 	texture.Transform = mgl32.Translate2D(m.offset[0], 1-m.offset[1]-m.scale[1]).Mul3(mgl32.Scale2D(m.scale[0], m.scale[1]))
 	if m.clamped {
@@ -133,35 +155,32 @@ func (s *images) texture(d definition, keyword string) *scenes.Texture {
 	return texture
 }
 
-// apply lets each map replace its factor, which exporters leave at any value.
-func (s *images) apply(m *scenes.Material, d definition, scene *scenes.Scene) {
-	if m.BaseColorTexture = s.texture(d, "map_kd"); m.BaseColorTexture != nil {
+// applyMaps lets each map replace its factor, which exporters leave at any value.
+func (l *library) applyMaps(m *scenes.Material, d definition) {
+	if m.BaseColorTexture = l.texture(d, "map_kd"); m.BaseColorTexture != nil {
 		m.BaseColor = mgl32.Vec4{1, 1, 1, m.BaseColor[alpha]}
 	}
-	if opacity := s.texture(d, "map_d"); opacity != nil {
-		source := alpha
-		if opacity.Image.Opaque() {
-			source = red
-		}
-		m.BaseColorTexture = s.merge(m.BaseColorTexture, opacity, source, alpha, scene)
+	if opacity := l.texture(d, "map_d"); opacity != nil {
+		kind := once(l.opacities, opacity.Image, classifyOpacity)
+		m.BaseColorTexture = l.merge(m.BaseColorTexture, opacity, kind.channel, alpha)
 		if m.AlphaMode == scenes.AlphaOpaque {
-			m.AlphaMode = alphaModeOf(opacity.Image, source)
+			m.AlphaMode = kind.mode
 		}
 	}
-	if m.EmissiveTexture = s.texture(d, "map_ke"); m.EmissiveTexture != nil {
+	if m.EmissiveTexture = l.texture(d, "map_ke"); m.EmissiveTexture != nil {
 		m.Emissive = cmp.Or(m.Emissive, mgl32.Vec3{1, 1, 1})
 	}
-	if roughness := s.texture(d, "map_pr"); roughness != nil {
-		m.Roughness, m.MetallicRoughnessTexture = 1, s.merge(nil, roughness, red, green, scene)
+	if roughness := l.texture(d, "map_pr"); roughness != nil {
+		m.Roughness, m.MetallicRoughnessTexture = 1, l.merge(nil, roughness, red, green)
 	}
-	if metalness := s.texture(d, "map_pm"); metalness != nil {
-		m.Metallic, m.MetallicRoughnessTexture = 1, s.merge(m.MetallicRoughnessTexture, metalness, red, blue, scene)
+	if metalness := l.texture(d, "map_pm"); metalness != nil {
+		m.Metallic, m.MetallicRoughnessTexture = 1, l.merge(m.MetallicRoughnessTexture, metalness, red, blue)
 	}
 	for _, keyword := range []string{"bump", "map_bump", "norm"} {
-		switch texture := s.texture(d, keyword); {
+		switch texture := l.texture(d, keyword); {
 		case texture == nil:
-		case strings.HasSuffix(keyword, "bump") && !holdsNormals(texture.Image):
-			scene.Warnf("bump maps that hold heights and not normals are skipped")
+		case strings.HasSuffix(keyword, "bump") && !once(l.normalMaps, texture.Image, holdsNormals):
+			l.scene.Warnf("bump maps that hold heights and not normals are skipped")
 		default:
 			m.NormalTexture, m.NormalScale = texture, parseMap(d.statements[keyword]).strength[0]
 		}
@@ -175,7 +194,7 @@ type layer struct {
 }
 
 // merge returns base, or white for nil, with one channel taken from another texture.
-func (s *images) merge(base, other *scenes.Texture, from, to int, scene *scenes.Scene) *scenes.Texture {
+func (l *library) merge(base, other *scenes.Texture, from, to int) *scenes.Texture {
 	merged, under := *cmp.Or(base, other), &image.NRGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
 	key := [2]layer{{nil, to}, {other.Image, from}}
 	if base != nil {
@@ -184,10 +203,11 @@ func (s *images) merge(base, other *scenes.Texture, from, to int, scene *scenes.
 	if key[0] == key[1] {
 		return base
 	}
-	if s.merged[key] == nil {
+	if l.merged[key] == nil {
 		box := under.Rect.Union(other.Image.Rect)
-		if err := s.reserve(box.Max); err != nil {
-			scene.Warnf("some textures are skipped: %v", err)
+		l.pixelCount += box.Dx() * box.Dy()
+		if err := picture.CheckTotal(l.pixelCount); err != nil {
+			l.scene.Warnf("some textures are skipped: %v", err)
 			return base
 		}
 		pixels := image.NewNRGBA(box)
@@ -201,24 +221,33 @@ func (s *images) merge(base, other *scenes.Texture, from, to int, scene *scenes.
 				pixel[to] = nearest(other.Image, x, y)[from]
 			}
 		})
-		s.merged[key] = pixels
+		l.merged[key] = pixels
 	}
-	merged.Image = s.merged[key]
+	merged.Image = l.merged[key]
 	return &merged
 }
 
-// alphaModeOf takes a map that is nearly all clear or solid for a cut-out, which needs no sorting.
-func alphaModeOf(pixels *image.NRGBA, channel int) scenes.AlphaMode {
-	partial := 0
+// An opacityMap says which channel of an image is opacity, and how it is drawn.
+type opacityMap struct {
+	channel int
+	mode    scenes.AlphaMode
+}
+
+// classifyOpacity takes a map that is nearly all clear or solid for a cut-out, which needs no sorting.
+func classifyOpacity(pixels *image.NRGBA) opacityMap {
+	channel, partial := alpha, 0
+	if pixels.Opaque() {
+		channel = red
+	}
 	for pixel := range slices.Chunk(pixels.Pix, 4) {
 		if pixel[channel] > 16 && pixel[channel] < 240 {
 			partial++
 		}
 	}
 	if 10*partial < len(pixels.Pix)/4 {
-		return scenes.AlphaMask
+		return opacityMap{channel, scenes.AlphaMask}
 	}
-	return scenes.AlphaBlend
+	return opacityMap{channel, scenes.AlphaBlend}
 }
 
 // holdsNormals tells a normal map, which is far more blue than red, from a height map.

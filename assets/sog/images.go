@@ -4,26 +4,30 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"io/fs"
+	"maps"
 	"slices"
 
-	"driftview/assets/internal/gauss"
+	"driftview/assets/internal/limits"
 	"driftview/assets/internal/picture"
 	"driftview/internal/parallel"
 )
 
 // A loader gathers the images of one file, so that they can be decoded together.
 type loader struct {
-	files  fs.FS
-	images []*texels
+	files  source
+	images map[string]*texels
+	// bundleSize is zero for a folder.
+	bundleSize int
+	// unpacked counts an image each time that it is used, since each use makes splats.
+	unpacked int
 }
 
 // texels is an image, whose pixels are there once decodeImages has run.
 type texels struct {
-	name    string
-	size    image.Point
-	encoded []byte
-	pixels  []byte
+	name     string
+	size     image.Point
+	fileSize int
+	pixels   []byte
 }
 
 func (t *texels) count() int { return t.size.X * t.size.Y }
@@ -32,46 +36,53 @@ func (t *texels) at(index int) []byte { return t.pixels[4*index : 4*index+4] }
 
 // image reads an image's header, and checks that it has enough texels.
 func (l *loader) image(name string, atLeast int) (*texels, error) {
-	encoded, err := readFile(l.files, name)
-	if err != nil {
-		return nil, err
-	}
-	t := &texels{name: name, encoded: encoded}
-	if t.size, err = picture.Size(encoded); err != nil {
-		return nil, t.describe(err)
+	t := l.images[name]
+	if t == nil {
+		t = &texels{name: name}
+		if err := l.files.read(name, t.measure); err != nil {
+			return nil, err
+		}
 	}
 	if t.count() < atLeast {
 		return nil, t.describe(fmt.Errorf("%d×%d texels cannot hold %d splats", t.size.X, t.size.Y, atLeast))
 	}
-	l.images = append(l.images, t)
+	l.images[name], l.unpacked = t, l.unpacked+4*t.count()
 	return t, nil
+}
+
+func (t *texels) measure(encoded []byte) (err error) {
+	t.fileSize = len(encoded)
+	t.size, err = picture.Size(encoded)
+	return err
 }
 
 func (t *texels) describe(err error) error { return fmt.Errorf("%.200q: %w", t.name, err) }
 
 func (l *loader) decodeImages() error {
-	packed, unpacked := 0, 0
-	for _, t := range l.images {
-		packed, unpacked = packed+len(t.encoded), unpacked+4*t.count()
+	// With the largest first, the cores finish together.
+	images := slices.SortedFunc(maps.Values(l.images), func(a, b *texels) int {
+		return cmp.Or(cmp.Compare(b.fileSize, a.fileSize), cmp.Compare(a.name, b.name))
+	})
+	packed := 0
+	for _, t := range images {
+		packed += t.fileSize
 	}
-	if err := gauss.CheckExpansion(packed, uint64(unpacked)); err != nil {
+	if err := limits.CheckExpansion(cmp.Or(l.bundleSize, packed), uint64(l.unpacked)); err != nil {
 		return fmt.Errorf("the SOG's images: %w", err)
 	}
-	// With the largest first, the cores finish together.
-	slices.SortStableFunc(l.images, func(a, b *texels) int { return cmp.Compare(len(b.encoded), len(a.encoded)) })
-	errs := make([]error, len(l.images))
-	parallel.For(len(l.images), func(i int) { errs[i] = l.images[i].decode() })
+	errs := make([]error, len(images))
+	parallel.For(len(images), func(i int) { errs[i] = l.files.read(images[i].name, images[i].decode) })
 	return cmp.Or(errs...)
 }
 
-func (t *texels) decode() error {
-	decoded, err := picture.DecodeLossless(t.encoded)
-	if err == nil && decoded.Rect.Size() != t.size {
-		err = fmt.Errorf("broken image: its header says %v, and its content %v", t.size, decoded.Rect.Size())
-	}
+func (t *texels) decode(encoded []byte) error {
+	decoded, err := picture.DecodeLossless(encoded)
 	if err != nil {
-		return t.describe(err)
+		return err
 	}
-	t.pixels, t.encoded = decoded.Pix, nil
+	if decoded.Rect.Size() != t.size {
+		return fmt.Errorf("broken image: its header says %v, and its content %v", t.size, decoded.Rect.Size())
+	}
+	t.pixels = decoded.Pix
 	return nil
 }

@@ -49,20 +49,24 @@ func (l *loader) planLOD(data []byte) (none part, err error) {
 	}
 	var clouds []scenes.SplatCloud
 	model := m.Model
-	parts, unused := map[uint32]part{}, 0
+	for i, name := range m.Filenames {
+		m.Filenames[i] = localName(".", name)
+	}
+	parts, unused := map[string]*part{}, 0
 	for _, r := range m.Tree.finest(nil) {
 		if int(r.File) >= len(m.Filenames) {
 			return none, fmt.Errorf(`the tree refers to file %d, but "filenames" has %d`, r.File, len(m.Filenames))
 		}
-		file, ok := parts[r.File]
+		name := m.Filenames[r.File]
+		file, ok := parts[name]
 		if !ok {
-			if file, err = l.planFile(m.Filenames[r.File]); err != nil {
+			if file, err = l.planFile(name); err != nil {
 				return none, err
 			}
-			parts[r.File], unused = file, unused+file.Count
+			parts[name], unused = file, unused+file.Count
 		}
 		if end := int(r.Offset) + int(r.Count); end > file.Count {
-			return none, fmt.Errorf("the tree reads %.200q up to splat %d, but it has %d", m.Filenames[r.File], end, file.Count)
+			return none, fmt.Errorf("the tree reads %.200q up to splat %d, but it has %d", name, end, file.Count)
 		}
 		if unused -= int(r.Count); unused < 0 {
 			return none, errors.New("the tree uses the same splats more than once")
@@ -72,7 +76,7 @@ func (l *loader) planLOD(data []byte) (none part, err error) {
 			Read: func(first int, chunk []scenes.Splat) { file.Read(int(r.Offset)+first, chunk) }})
 	}
 	if m.Environment != "" {
-		environment, err := l.planFile(m.Environment)
+		environment, err := l.planFile(localName(".", m.Environment))
 		if err != nil {
 			return none, err
 		}
@@ -81,15 +85,13 @@ func (l *loader) planLOD(data []byte) (none part, err error) {
 	return part{gauss.Join(clouds), model}, nil
 }
 
-func (l *loader) planFile(name string) (part, error) {
-	name = localName(".", name)
-	data, err := readFile(l.files, name)
-	if err != nil {
-		return part{}, err
-	}
-	file, err := l.planPart(data, path.Dir(name))
-	if err != nil {
-		return file, fmt.Errorf("%.200q: %w", name, err)
-	}
-	return file, nil
+func (l *loader) planFile(name string) (*part, error) {
+	var file part
+	return &file, l.files.read(name, func(data []byte) (err error) {
+		if isLOD(data) {
+			return errors.New("a lod-meta.json cannot be a part of another, or of itself")
+		}
+		file, err = l.planPart(data, path.Dir(name))
+		return err
+	})
 }

@@ -8,16 +8,8 @@
 package sog
 
 import (
-	"archive/zip"
 	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -45,9 +37,10 @@ func Sniff(data []byte) bool {
 // Decode reads what [Sniff] recognises. The files that a JSON names are in the
 // folder dir or below it. The result does not refer to data.
 func Decode(data []byte, dir string) (*scenes.Scene, error) {
-	l := &loader{files: os.DirFS(cmp.Or(dir, "."))}
+	l := &loader{files: disk(dir), images: map[string]*texels{}}
 	if bytes.HasPrefix(data, []byte(zipMagic)) {
 		var err error
+		l.bundleSize = len(data)
 		if l.files, data, err = openBundle(data); err != nil {
 			return nil, fmt.Errorf("the SOG bundle: %w", err)
 		}
@@ -65,55 +58,4 @@ func Decode(data []byte, dir string) (*scenes.Scene, error) {
 	}
 	whole.Antialiased = whole.model == "antialiased"
 	return gauss.Capture{SplatCloud: whole.SplatCloud, Flat: whole.model == "2dgs"}.Scene(mgl32.Ident4()), nil
-}
-
-// openBundle returns the index of a ZIP file and the folder that it is in, which
-// is not the root if someone has zipped a whole folder.
-func openBundle(data []byte) (files fs.FS, index []byte, err error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, nil, fmt.Errorf("it is truncated or broken: %w", err)
-	}
-	var names []string
-	for _, file := range archive.File {
-		if err := gauss.CheckExpansion(len(data), file.UncompressedSize64); err != nil {
-			return nil, nil, err
-		}
-		names = append(names, localName(".", file.Name))
-	}
-	for _, indexName := range IndexNames {
-		if i := slices.IndexFunc(names, func(name string) bool { return path.Base(name) == indexName }); i >= 0 {
-			if index, err = readFile(archive, names[i]); err != nil {
-				return nil, nil, err
-			}
-			files, err = fs.Sub(archive, path.Dir(names[i]))
-			return files, index, err
-		}
-	}
-	return nil, nil, errors.New("it holds no meta.json")
-}
-
-// localName finds a file that a JSON in the folder dir names.
-func localName(dir, name string) string {
-	return path.Join(dir, strings.ReplaceAll(name, `\`, "/"))
-}
-
-func readFile(files fs.FS, name string) (data []byte, err error) {
-	// Look before opening, since opening a pipe waits for a writer.
-	info, err := fs.Stat(files, name)
-	switch {
-	case !fs.ValidPath(name):
-		err = errors.New("the name leads out of the folder")
-	case err == nil && !info.Mode().IsRegular():
-		err = errors.New("not a regular file")
-	case err == nil:
-		data, err = fs.ReadFile(files, name)
-	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%.200q: %w", name, err)
-	}
-	return data, nil
 }

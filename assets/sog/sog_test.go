@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"image"
 	"image/jpeg"
@@ -14,6 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
+	"driftview/assets/internal/readtest"
 	"driftview/assets/internal/splattest"
 	"driftview/scenes"
 )
@@ -86,7 +88,7 @@ func TestLODJoinsTheFinestLevel(t *testing.T) {
 		{`"count": 4`, `"count": 9`, "more than once"},
 		{`"offset": 4`, `"offset": -4`, "line 3"},
 		{"env/", "../", "leads out of the folder"},
-		{"env/meta.json", "env", "not a regular file"},
+		{"env/meta.json", "env", "is a folder"},
 	} {
 		splattest.ExpectError(t, decode, []byte(strings.Replace(lodText, c[0], c[1], 1)), c[2])
 	}
@@ -129,13 +131,43 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 	splattest.ExpectTruncationsFail(t, files.decoder(t), files["meta.json"])
 }
 
-func FuzzBundle(f *testing.F) { splattest.Fuzz(f, decodeBundle, small().bundle()) }
+func TestAnIndexCannotNameItself(t *testing.T) {
+	const index = `{"lodLevels": 1, "filenames": ["lod-meta.json"], "tree": {"lods": {"0": {"file": 0, "count": 1}}}}`
+	readtest.ExpectCheapRefusal(t, "a part of another, or of itself", decodeBundle, folder{"lod-meta.json": []byte(index)}.zip(zip.Store))
+}
 
-// A bundle's checksums stop most changes, so the JSON is changed before it is bundled.
-func FuzzIndex(f *testing.F) {
+func TestPartsCannotMultiplyTheirImages(t *testing.T) {
+	files := folder{}.add("", small())
+	files["low"] = readtest.FlatWebP(2048, 1024, 0)
+	var names, leaves []string
+	for i := range 100 {
+		files[fmt.Sprint(i)] = files["meta.json"]
+		names, leaves = append(names, fmt.Sprintf(`"%d"`, i)), append(leaves, fmt.Sprintf(`{"lods": {"0": {"file": %d, "count": 3}}}`, i))
+	}
+	files["lod-meta.json"] = fmt.Appendf(nil, `{"filenames": [%s], "tree": {"children": [%s]}}`, strings.Join(names, ","), strings.Join(leaves, ","))
+	readtest.ExpectCheapRefusal(t, "would unpack to", decodeBundle, files.zip(zip.Deflate))
+}
+
+func TestEntriesAreLimitedTogether(t *testing.T) {
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	for _, name := range []string{"meta.json", "means.webp"} {
+		must(archive.CreateRaw(&zip.FileHeader{Name: name, Method: zip.Deflate, UncompressedSize64: 60 << 20}))
+	}
+	must(0, archive.Close())
+	readtest.ExpectCheapRefusal(t, "would unpack to 125829120", decodeBundle, data.Bytes())
+}
+
+// A bundle's checksums stop most changes, so an index and an image are also changed before they are bundled.
+func FuzzDecode(f *testing.F) {
 	files := folder{}.add("", newPart(splattest.Random(1, 3), 1, 1)).add("a/", newPart(splattest.Random(1, 10), 1, 0)).add("b/", newPart(splattest.Random(1, 5), 2, 1)).add("env/", small())
-	splattest.Fuzz(f, func(data []byte) (*scenes.Scene, error) {
-		files["lod-meta.json"] = data
+	image := string(files["labels"])
+	readtest.FuzzPair(f, func(index, labels []byte) (*scenes.Scene, error) {
+		if bytes.HasPrefix(index, []byte(zipMagic)) {
+			return decodeBundle(index)
+		}
+		files["lod-meta.json"], files["labels"] = index, labels
 		return decodeBundle(files.zip(zip.Store))
-	}, files["meta.json"], []byte(lodText))
+	}, [2]string{string(small().bundle())}, [2]string{string(files["meta.json"]), image}, [2]string{string(files["env/meta.json"]), image},
+		[2]string{lodText, string(readtest.FlatWebP(2, 2, 1))})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
+	"driftview/assets/internal/readtest"
 	"driftview/assets/internal/splattest"
 	"driftview/scenes"
 )
@@ -187,5 +188,5 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	plain := small(3).extend(0xADBE0003, 6, 0, 0, 0)
 	plain.plain = true
-	splattest.Fuzz(f, Decode, small(2).bytes(), plain.bytes(), small(4).bytes())
+	readtest.Fuzz(f, Decode, small(2).bytes(), plain.bytes(), small(4).bytes())
 }

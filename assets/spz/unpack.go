@@ -11,7 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"driftview/assets/internal/gauss"
+	"driftview/assets/internal/limits"
 	"driftview/internal/parallel"
 )
 
@@ -39,7 +39,7 @@ func unpack(data []byte) (r *reader, extensions []byte, err error) {
 	for _, stride := range r.strides() {
 		total += stride * int(r.Count)
 	}
-	if err := gauss.CheckExpansion(len(data), uint64(total)); err != nil {
+	if err := limits.CheckExpansion(len(data), uint64(total)); err != nil {
 		return nil, nil, fmt.Errorf("the header counts %d splats: %w", r.Count, err)
 	}
 	for i, stride := range r.strides() {

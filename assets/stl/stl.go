@@ -30,6 +30,7 @@ const (
 	vectorSize  = 12
 
 	facetsPerJob = 1 << 14
+	maxFacets    = 1 << 28
 )
 
 // textStart goes beyond "solid", with which many binary files start too.
@@ -83,6 +84,9 @@ func readBinary(data []byte, scene *scenes.Scene) ([]mgl32.Vec3, error) {
 	count := facetCount(data)
 	if present := (len(data) - headerSize) / facetSize; present < count {
 		return nil, fmt.Errorf("the STL file is truncated: it has %d of %d facets", present, count)
+	}
+	if count > maxFacets {
+		return nil, fmt.Errorf("the STL file has %d facets, and the limit is %d", count, maxFacets)
 	}
 	if bytes.Contains(data[:commentSize], []byte("COLOR=")) {
 		scene.Warnf("an STL file's colours are ignored")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/assets/internal/readtest"
 	"driftview/assets/stl"
 )
 
@@ -91,4 +92,8 @@ func BenchmarkDecode(b *testing.B) {
 			}
 		})
 	}
+}
+
+func FuzzDecode(f *testing.F) {
+	readtest.Fuzz(f, stl.Decode, []byte(asText(corners(2))), []byte(asBinary("solid COLOR=", corners(2))))
 }

@@ -3,7 +3,7 @@ package draco
 
 /*
 #cgo CXXFLAGS: -DNDEBUG
-#cgo LDFLAGS: -l:libdraco.a -lm
+#cgo LDFLAGS: -l:libdraco.a -lm -Wl,--wrap=_Znwm -Wl,--wrap=_Znam
 #include "shim.h"
 */
 import "C"
@@ -40,10 +40,17 @@ type Array struct {
 // Geometry is decoded data, in the library's memory.
 type Geometry struct{ decoded C.DracoDecoded }
 
+// Allowance is the memory that decoding so many bytes may take. A flat grid of two
+// million triangles needs about 5,000 for each byte, far more than a real model.
+func Allowance(size int) int { return min(128<<20+8192*size, 16<<30) }
+
 // Decode returns geometry that must be closed.
 func Decode(data []byte) (Geometry, error) {
 	data = bytes.Clone(data) // C cannot recover from a fault in a mapped file
-	decoded := C.dracoDecode(unsafe.Pointer(unsafe.SliceData(data)), C.size_t(len(data)))
+	decoded := C.dracoDecode(unsafe.Pointer(unsafe.SliceData(data)), C.size_t(len(data)), C.size_t(Allowance(len(data))))
+	if decoded.tooLarge != 0 {
+		return Geometry{}, fmt.Errorf("%d bytes would take more than %d MiB to decode, which is the limit for them", len(data), Allowance(len(data))>>20)
+	}
 	if decoded.geometry == nil {
 		return Geometry{}, errBroken
 	}

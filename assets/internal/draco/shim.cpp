@@ -1,6 +1,8 @@
 #include "shim.h"
 
+#include <cstdint>
 #include <cstring>
+#include <new>
 
 #include <draco/compression/decode.h>
 
@@ -9,7 +11,26 @@ struct DracoGeometry {
 	const draco::Mesh *mesh; // the same object, if it has faces
 };
 
-DracoDecoded dracoDecode(const void *data, size_t size) try {
+// Draco sizes its arrays by the counts in the stream, and has no limit to set. So the
+// linker sends its calls of new and new[] here (see --wrap in draco.go), where they
+// are counted. Outside dracoDecode they pass straight through.
+static thread_local size_t *remaining;
+
+static size_t charge(size_t size) {
+	if (remaining) {
+		if (size > *remaining) {
+			throw std::bad_alloc();
+		}
+		*remaining -= size;
+	}
+	return size;
+}
+
+extern "C" void *__real__Znwm(size_t), *__real__Znam(size_t);
+extern "C" void *__wrap__Znwm(size_t size) { return __real__Znwm(charge(size)); }
+extern "C" void *__wrap__Znam(size_t size) { return __real__Znam(charge(size)); }
+
+static DracoDecoded decode(const void *data, size_t size) try {
 	draco::DecoderBuffer buffer;
 	buffer.Init(static_cast<const char *>(data), size);
 	auto kind = draco::Decoder::GetEncodedGeometryType(&buffer);
@@ -22,8 +43,17 @@ DracoDecoded dracoDecode(const void *data, size_t size) try {
 		geometry->mesh = static_cast<const draco::Mesh *>(geometry->points.get());
 	}
 	return {geometry, geometry->points->num_points(), geometry->mesh ? geometry->mesh->num_faces() : 0};
+} catch (const std::bad_alloc &) {
+	return {nullptr, 0, 0, 1};
 } catch (const std::exception &) {
 	return {};
+}
+
+DracoDecoded dracoDecode(const void *data, size_t size, size_t allowance) {
+	remaining = &allowance;
+	auto decoded = decode(data, size);
+	remaining = nullptr;
+	return decoded;
 }
 
 void dracoFree(DracoGeometry *geometry) { delete geometry; }

@@ -11,6 +11,7 @@ typedef struct DracoGeometry DracoGeometry;
 typedef struct {
 	DracoGeometry *geometry; // null for broken data
 	uint32_t points, faces;
+	int tooLarge; // it asked for more memory than its allowance
 } DracoDecoded;
 
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 	int width, bytes;
 } DracoFormat;
 
-DracoDecoded dracoDecode(const void *data, size_t size);
+DracoDecoded dracoDecode(const void *data, size_t size, size_t allowance);
 void dracoFree(DracoGeometry *geometry);
 void dracoCopyFaces(const DracoGeometry *geometry, void *out);
 DracoFormat dracoFormat(const DracoGeometry *geometry, uint32_t id);

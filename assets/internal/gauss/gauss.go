@@ -3,7 +3,6 @@
 package gauss
 
 import (
-	"fmt"
 	"math"
 	"sort"
 
@@ -72,16 +71,6 @@ func Join(parts []scenes.SplatCloud) scenes.SplatCloud {
 		}
 	}
 	return whole
-}
-
-// CheckExpansion refuses compressed data that claims to unpack to far more than
-// any capture does, before the memory is taken. Captures expand about 2 to 10 times.
-func CheckExpansion(packed int, unpacked uint64) error {
-	const always, ratio, ceiling = 64 << 20, 200, 16 << 30
-	if limit := min(always+ratio*uint64(packed), ceiling); unpacked > limit {
-		return fmt.Errorf("%d bytes would unpack to %d, and the limit for them is %d", packed, unpacked, limit)
-	}
-	return nil
 }
 
 // Table gives the value that each byte stands for.

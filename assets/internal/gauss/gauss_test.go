@@ -34,14 +34,3 @@ func TestJoinedCloudsReadAsTheirConcatenation(t *testing.T) {
 		splattest.Expect(t, splattest.Splats(scene), want, splattest.Tolerance{})
 	})
 }
-
-func TestExpansionLimits(t *testing.T) {
-	for _, c := range []struct {
-		packed int
-		limit  uint64
-	}{{0, 64 << 20}, {1 << 20, 264 << 20}, {1 << 30, 16 << 30}} {
-		if CheckExpansion(c.packed, c.limit) != nil || CheckExpansion(c.packed, c.limit+1) == nil {
-			t.Errorf("the limit for %d bytes is not %d", c.packed, c.limit)
-		}
-	}
-}

@@ -2,6 +2,7 @@
 package mapped
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,8 +10,12 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"driftview/assets/internal/limits"
+	"driftview/internal/parallel"
 	"driftview/scenes"
 )
+
+const maxFileBytes = 64 << 30
 
 // Open maps the file read-only, until the caller unmaps it. Its errors leave
 // out the path, which the caller spells as the user did.
@@ -35,6 +40,9 @@ func open(path string) (mmap.MMap, error) {
 	case info.Size() == 0:
 		return nil, errors.New("the file is empty")
 	}
+	if err := limits.CheckSize("any file", int(info.Size()), maxFileBytes); err != nil {
+		return nil, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -43,13 +51,13 @@ func open(path string) (mmap.MMap, error) {
 	return mmap.Map(file, mmap.RDONLY, 0)
 }
 
-// With maps a file for as long as use runs.
+// With maps a file for as long as use runs. If the file is cut short meanwhile, that is an error.
 func With(path string, use func(data []byte) error) error {
 	data, err := Open(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(data), data.Unmap())
+	return cmp.Or(parallel.CatchFaults(func() error { return use(data) }), data.Unmap())
 }
 
 // Release unmaps the files that a scene came from: at once or, since splats are

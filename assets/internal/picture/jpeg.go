@@ -55,6 +55,7 @@ import "C"
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"image"
 )
@@ -70,4 +71,23 @@ func decodeJPEG(encoded []byte, width, height int) (*image.NRGBA, error) {
 		return nil, fmt.Errorf("broken image: %s", C.GoString(&message[0]))
 	}
 	return pixels, nil
+}
+
+// maxScans is ten times what encoders write. A scan of a few bytes can visit every pixel.
+const maxScans = 100
+
+// countScans walks the markers up to the end of the image.
+func countScans(rest []byte) (scans int) {
+	const firstSegment, firstRestart, endOfImage, startOfScan = 0xc0, 0xd0, 0xd9, 0xda
+	for {
+		if _, rest, _ = bytes.Cut(rest, []byte{0xff}); len(rest) < 3 || rest[0] == endOfImage {
+			return scans
+		}
+		if rest[0] == startOfScan {
+			scans++
+		}
+		if marker := rest[0]; firstSegment <= marker && marker < firstRestart || endOfImage < marker && marker < 0xff {
+			rest = rest[min(1+int(binary.BigEndian.Uint16(rest[1:])), len(rest)):]
+		}
+	}
 }

@@ -18,33 +18,56 @@ import (
 // maxSide is the largest texture that desktop GPUs have in common.
 const maxSide = 16384
 
-// MaxTotalPixels bounds all of a model's images together, to 8 GiB.
-const MaxTotalPixels = 1 << 31
+// maxTotalPixels bounds all of a model's images together, to 8 GiB.
+const maxTotalPixels = 1 << 31
+
+// CheckTotal refuses the number of pixels of all of a model's images if it is too large.
+func CheckTotal(pixels int) error {
+	if pixels > maxTotalPixels {
+		return fmt.Errorf("the images together have more than %d pixels", maxTotalPixels)
+	}
+	return nil
+}
 
 // Size reads the header alone, and refuses a picture that is too large.
 func Size(encoded []byte) (image.Point, error) {
-	config, _, err := image.DecodeConfig(bytes.NewReader(encoded))
-	switch {
-	case errors.Is(err, image.ErrFormat):
-		return image.Point{}, errors.New("not a PNG, JPEG or WebP image")
-	case err != nil:
-		return image.Point{}, fmt.Errorf("broken image: %w", err)
-	case min(config.Width, config.Height) < 1 || max(config.Width, config.Height) > maxSide:
-		return image.Point{}, fmt.Errorf("size %d×%d is outside the limit of 1 to %d a side", config.Width, config.Height, maxSide)
-	}
-	return image.Pt(config.Width, config.Height), nil
+	config, _, err := readHeader(encoded)
+	return image.Pt(config.Width, config.Height), err
 }
 
-// Decode returns pixels that start at (0, 0) and have no row padding. Check the
-// picture with [Size] first.
+func readHeader(encoded []byte) (config image.Config, format string, err error) {
+	config, format, err = image.DecodeConfig(bytes.NewReader(encoded))
+	switch {
+	case errors.Is(err, image.ErrFormat):
+		err = errors.New("not a PNG, JPEG or WebP image")
+	case err != nil:
+		err = fmt.Errorf("broken image: %w", err)
+	case min(config.Width, config.Height) < 1 || max(config.Width, config.Height) > maxSide:
+		err = fmt.Errorf("size %d×%d is outside the limit of 1 to %d a side", config.Width, config.Height, maxSide)
+	}
+	return config, format, err
+}
+
+// Decode returns pixels that start at (0, 0) and have no row padding.
 func Decode(encoded []byte) (*image.NRGBA, error) { return decode(encoded, true) }
 
 // DecodeLossless is [Decode] for texels that are data, which lossy compression ruins.
 func DecodeLossless(encoded []byte) (*image.NRGBA, error) { return decode(encoded, false) }
 
+// mostPixelsPerByte follows from each format's coding: deflate packs 1,032 bytes of
+// one-bit pixels into a byte, and a JPEG needs a bit for each block. WebP has no such bound.
+var mostPixelsPerByte = map[string]int{"png": 1032 * 8, "jpeg": 8 * 64}
+
 func decode(encoded []byte, allowLossy bool) (*image.NRGBA, error) {
-	config, format, err := image.DecodeConfig(bytes.NewReader(encoded))
-	if err == nil && format == "jpeg" && config.ColorModel != color.CMYKModel && allowLossy {
+	config, format, err := readHeader(encoded)
+	switch most, bounded := mostPixelsPerByte[format]; {
+	case err != nil:
+		return nil, err
+	case bounded && config.Width*config.Height > most*len(encoded):
+		return nil, fmt.Errorf("broken image: %d bytes cannot hold %d×%d pixels", len(encoded), config.Width, config.Height)
+	case format == "jpeg" && countScans(encoded) > maxScans:
+		return nil, fmt.Errorf("the JPEG has more than %d scans", maxScans)
+	case format == "jpeg" && config.ColorModel != color.CMYKModel && allowLossy:
 		return decodeJPEG(encoded, config.Width, config.Height)
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(encoded))

@@ -3,6 +3,8 @@ package picture
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/jpeg"
@@ -10,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"driftview/assets/internal/readtest"
 
 	"pgregory.net/rapid"
 )
@@ -65,13 +69,17 @@ func TestEveryPixelLayout(t *testing.T) {
 }
 
 // The pictures were encoded, and their colours read back, by libwebp.
+const (
+	lossyFrame  = "VlA4IDYAAABQAgCdASoFAAMAAIAIJaACdLoB+AH6AfwAB5AA/u89b/+Gyr6puj/xJT/+MkR7tef/xfQAAAA="
+	alphaHeader = "UklGRmYAAABXRUJQVlA4WAoAAAAQAAAABAAAAgAAQUxQSAoAAAABB9C/iAhERP8D"
+)
+
 func TestLossyWebPHasVideoRange(t *testing.T) {
-	const frame = "VlA4IDYAAABQAgCdASoFAAMAAIAIJaACdLoB+AH6AfwAB5AA/u89b/+Gyr6puj/xJT/+MkR7tef/xfQAAAA="
 	for header, alpha := range map[string]uint8{
 		"UklGRkIAAABXRUJQ": 255,
-		"UklGRmYAAABXRUJQVlA4WAoAAAAQAAAABAAAAgAAQUxQSAoAAAABB9C/iAhERP8D": 127,
+		alphaHeader:        127,
 	} {
-		encoded, err := base64.StdEncoding.DecodeString(header + frame)
+		encoded, err := base64.StdEncoding.DecodeString(header + lossyFrame)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -126,4 +134,69 @@ func TestTruncatedJPEGIsAnError(t *testing.T) {
 			t.Errorf("%d of %d bytes: error = %v", length, encoded.Len(), err)
 		}
 	}
+}
+
+func encodeGray(t testing.TB) (asPNG, asJPEG []byte) {
+	var p, j bytes.Buffer
+	if source := image.NewGray(image.Rect(0, 0, 9, 9)); png.Encode(&p, source) != nil || jpeg.Encode(&j, source, nil) != nil {
+		t.Fatal("cannot encode")
+	}
+	return p.Bytes(), j.Bytes()
+}
+
+// signPNG corrects the checksum of each chunk.
+func signPNG(data []byte) {
+	for rest := data[8:]; len(rest) >= 12 && int(binary.BigEndian.Uint32(rest)) <= len(rest)-12; {
+		end := 8 + binary.BigEndian.Uint32(rest)
+		binary.BigEndian.PutUint32(rest[end:], crc32.ChecksumIEEE(rest[4:end]))
+		rest = rest[end+4:]
+	}
+}
+
+func TestSizeInTheHeaderIsNotTrusted(t *testing.T) {
+	asPNG, asJPEG := encodeGray(t)
+	copy(asPNG[16:], "\x00\x00\x40\x00\x00\x00\x40\x00")
+	signPNG(asPNG)
+	copy(asJPEG[bytes.Index(asJPEG, []byte("\xff\xc0"))+5:], "\x40\x00\x40\x00")
+	for _, encoded := range [][]byte{asPNG, asJPEG} {
+		readtest.ExpectCheapRefusal(t, "cannot hold 16384×16384 pixels", Decode, encoded)
+	}
+}
+
+func TestScansAreCounted(t *testing.T) {
+	_, plain := encodeGray(t)
+	start, end := bytes.Index(plain, []byte("\xff\xda")), len(plain)-2
+	scans := bytes.Repeat(plain[start:end], maxScans)
+	readtest.ExpectCheapRefusal(t, "more than 100 scans", Decode, slices.Concat(plain[:end], scans, plain[end:]))
+	// Within a comment, or after the end, they are not scans.
+	comment := binary.BigEndian.AppendUint16([]byte("\xff\xfe"), uint16(2+len(scans)))
+	if _, err := Decode(slices.Concat(plain[:start], comment, scans, plain[start:], scans)); err != nil {
+		t.Error(err)
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	asPNG, asJPEG := encodeGray(f)
+	lossy, _ := base64.StdEncoding.DecodeString(alphaHeader + lossyFrame) // which its own test checks
+	for _, seed := range [][]byte{asPNG, asJPEG, lossy, readtest.FlatWebP(5, 3, 9)} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, encoded []byte) {
+		if encoded = bytes.Clone(encoded); bytes.HasPrefix(encoded, asPNG[:8]) {
+			signPNG(encoded)
+		}
+		size, err := Size(encoded)
+		if err != nil || size.X*size.Y > 1<<16 {
+			return
+		}
+		var pixels *image.NRGBA
+		if used := readtest.Allocated(func() { pixels, err = Decode(encoded) }); used > 200<<20 {
+			t.Fatalf("%v pixels took %d MiB", size, used>>20)
+		}
+		if err != nil {
+			readtest.CheckLine(t, err.Error())
+		} else if readtest.CheckImage(t, pixels); pixels.Rect.Size() != size {
+			t.Fatalf("the header says %v, and the content %v", size, pixels.Rect)
+		}
+	})
 }

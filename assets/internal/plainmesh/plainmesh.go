@@ -4,6 +4,7 @@ package plainmesh
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -40,7 +41,10 @@ func Finite(v mgl32.Vec3) bool { return v[0]*0+v[1]*0+v[2]*0 == 0 }
 
 // UnitOrZero normalises v, or returns zero where it has no direction.
 func UnitOrZero(v mgl32.Vec3) mgl32.Vec3 {
-	if unit := v.Normalize(); Finite(unit) {
+	// The square of a float32 may be too large or too small for one.
+	x, y, z := float64(v[0]), float64(v[1]), float64(v[2])
+	scale := 1 / math.Sqrt(x*x+y*y+z*z)
+	if unit := (mgl32.Vec3{float32(x * scale), float32(y * scale), float32(z * scale)}); Finite(unit) {
 		return unit
 	}
 	return mgl32.Vec3{}

@@ -6,26 +6,24 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// maxClippedCorners bounds the cubic cost of ear clipping. Larger polygons become fans.
+// maxClippedCorners bounds the cost of ear clipping, which is at least quadratic. Larger polygons become fans.
 const maxClippedCorners = 255
 
 // AppendPolygon cuts a polygon, which may be concave, into triangles of the same
 // winding, by clipping its ears. It overwrites corners.
 func AppendPolygon(triangles, corners []uint32, positions []mgl32.Vec3) []uint32 {
 	if len(corners) > 3 && len(corners) <= maxClippedCorners {
-		p := polygon{corners: corners, positions: positions}
-		for i := 2; i < len(corners); i++ {
-			p.normal = p.normal.Add(p.cross(corners[0], corners[i-1], corners[i]))
-		}
-		for len(p.corners) > 3 {
-			at := p.findEar()
-			if at < 0 {
+		var room [8]point // which keeps the usual polygons off the heap
+		p := flatten(room[:0], corners, positions)
+		for at, convex := 1, p.isConvex(); !convex && len(p) > 3; {
+			// Clipping an ear changes only its neighbours, so the search goes on from there.
+			if at = p.findEar(max(at-1, 1)); at < 0 {
 				break // it crosses itself or has no area
 			}
-			ear := p.ear(at)
-			triangles, p.corners = append(triangles, ear[:]...), slices.Delete(p.corners, at, at+1)
+			a, b, c := p.ear(at)
+			triangles = append(triangles, a.index, b.index, c.index)
+			p, corners = slices.Delete(p, at, at+1), slices.Delete(corners, at, at+1)
 		}
-		corners = p.corners
 	}
 	for i := 2; i < len(corners); i++ {
 		triangles = append(triangles, corners[0], corners[i-1], corners[i])
@@ -33,37 +31,68 @@ func AppendPolygon(triangles, corners []uint32, positions []mgl32.Vec3) []uint32
 	return triangles
 }
 
-type polygon struct {
-	corners   []uint32
-	positions []mgl32.Vec3
-	normal    mgl32.Vec3
+// A polygon winds counter-clockwise.
+type polygon []point
+
+type point struct {
+	x, y  float32
+	index uint32
 }
 
-func (p *polygon) cross(a, b, c uint32) mgl32.Vec3 {
-	return p.positions[b].Sub(p.positions[a]).Cross(p.positions[c].Sub(p.positions[a]))
+// flatten looks along the axis that is nearest to the polygon's normal.
+func flatten(p polygon, corners []uint32, positions []mgl32.Vec3) polygon {
+	var normal mgl32.Vec3
+	origin := positions[corners[0]]
+	for i := 2; i < len(corners); i++ {
+		normal = normal.Add(positions[corners[i-1]].Sub(origin).Cross(positions[corners[i]].Sub(origin)))
+	}
+	along := 0
+	for axis := range normal {
+		if mgl32.Abs(normal[axis]) > mgl32.Abs(normal[along]) {
+			along = axis
+		}
+	}
+	x, y := (along+1)%3, (along+2)%3
+	if normal[along] < 0 {
+		x, y = y, x
+	}
+	for _, index := range corners {
+		p = append(p, point{positions[index][x], positions[index][y], index})
+	}
+	return p
 }
 
-// turn is above zero where a, b and c wind as the polygon does.
-func (p *polygon) turn(a, b, c uint32) float32 { return p.cross(a, b, c).Dot(p.normal) }
+// turn is above zero where a, b and c wind counter-clockwise.
+func turn(a, b, c point) float32 { return (b.x-a.x)*(c.y-a.y) - (b.y-a.y)*(c.x-a.x) }
 
-func (p *polygon) ear(at int) [3]uint32 {
-	count := len(p.corners)
-	return [3]uint32{p.corners[(at+count-1)%count], p.corners[at], p.corners[(at+1)%count]}
+func (p polygon) ear(at int) (a, b, c point) { return p[(at+len(p)-1)%len(p)], p[at], p[(at+1)%len(p)] }
+
+func (p polygon) isConvex() bool {
+	for at := range p {
+		if turn(p.ear(at)) <= 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // findEar returns a convex corner whose triangle holds no other corner, or −1.
-// Starting from the second corner makes a fan of a convex polygon.
-func (p *polygon) findEar() int {
-	for i := range p.corners {
-		at := (i + 1) % len(p.corners)
-		ear := p.ear(at)
-		inside := func(other uint32) bool {
-			return !slices.Contains(ear[:], other) &&
-				p.turn(ear[0], ear[1], other) >= 0 && p.turn(ear[1], ear[2], other) >= 0 && p.turn(ear[2], ear[0], other) >= 0
-		}
-		if p.turn(ear[0], ear[1], ear[2]) > 0 && !slices.ContainsFunc(p.corners, inside) {
+func (p polygon) findEar(from int) int {
+	for i := range p {
+		at := (from + i) % len(p)
+		if a, b, c := p.ear(at); turn(a, b, c) > 0 && !p.reachesInto(a, b, c) {
 			return at
 		}
 	}
 	return -1
+}
+
+func (p polygon) reachesInto(a, b, c point) bool {
+	for _, other := range p {
+		if turn(c, a, other) >= 0 && turn(a, b, other) >= 0 && turn(b, c, other) >= 0 &&
+			other.index != a.index && other.index != b.index && other.index != c.index {
+			return true
+		}
+	}
+	return false
 }

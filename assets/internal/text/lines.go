@@ -52,19 +52,15 @@ func (p Piece) Statements(read func(keyword []byte, rest Words) error) error {
 	for line := range bytes.Lines(p.text) {
 		number++
 		rest := Words(line)
+		if continues(line) && (joined != nil || len(new(rest).Next()) > 0) {
+			joined = append(append(joined, line[:bytes.LastIndexByte(line, '\\')]...), ' ')
+			continue
+		}
 		if joined != nil {
 			joined = append(joined, line...)
 			rest, joined = joined, nil
 		}
-		whole := rest
-		switch keyword := rest.Next(); {
-		case len(keyword) == 0:
-		case continues(line):
-			if joined = whole[:bytes.LastIndexByte(whole, '\\')]; len(whole) == len(line) {
-				joined = bytes.Clone(joined)
-			}
-			joined = append(joined, ' ')
-		default:
+		if keyword := rest.Next(); len(keyword) > 0 {
 			if err := read(keyword, rest); err != nil {
 				return fmt.Errorf("line %d: %w", number, err)
 			}
@@ -90,8 +86,12 @@ func (w *Words) Next() []byte {
 	return rest[start:end]
 }
 
-// Name is all the rest, which may have spaces.
-func (w Words) Name() string { return string(bytes.TrimSpace(w)) }
+// Name is all the rest, which may have spaces, up to the length of the longest path.
+func (w Words) Name() string {
+	const longest = 4096
+	name := bytes.TrimSpace(w)
+	return string(name[:min(len(name), longest)])
+}
 
 // Floats reads up to len(out) numbers, and counts them. There must be at least least.
 func (w *Words) Floats(out []float32, least int) (count int, err error) {

@@ -1,0 +1,28 @@
+package mapped
+
+import (
+	"errors"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"driftview/internal/parallel"
+)
+
+func TestAFileCutShortIsAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a")
+	if err := os.WriteFile(path, make([]byte, 1<<20), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err := With(path, func(data []byte) error {
+		if err := os.Truncate(path, 0); err != nil {
+			return err
+		}
+		parallel.Runs(len(data), 1<<16, func(first, end int) { crc32.ChecksumIEEE(data[first:end]) })
+		return nil
+	})
+	if !errors.Is(err, parallel.ErrFault) {
+		t.Errorf("error = %v", err)
+	}
+}
