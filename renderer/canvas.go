@@ -256,6 +256,14 @@ func (c *Canvas) addSpans() error {
 	return err
 }
 
+// Forget makes the next picture the same whatever views have been drawn before it.
+func (c *Canvas) Forget() error {
+	if c.splats == nil || !c.renderer.splats.Forget() {
+		return nil
+	}
+	return c.buildFrame()
+}
+
 // Samples is the number of steps in a picture.
 func (c *Canvas) Samples() int { return len(c.jitters) }
 

@@ -69,6 +69,9 @@ func (e *Easel) draw(view, whole scenes.View) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := canvas.Forget(); err != nil {
+		return nil, err
+	}
 	for sample := range canvas.Samples() {
 		if _, err := canvas.DrawStep(renderer.Step{View: view, Whole: whole, Sample: sample}); err != nil {
 			return nil, err

@@ -2,7 +2,6 @@ package app
 
 import (
 	"image"
-	"io"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -92,6 +91,12 @@ func withGlass(scene *scenes.Scene) {
 	scene.Instances = append(scene.Instances, placed(shapes.Sphere(32), glass, mgl32.Vec3{0, 1.5, 1}, 2.5))
 }
 
+func withVeil(scene *scenes.Scene) {
+	veil := scenes.NewMaterial()
+	veil.AlphaMode, veil.BaseColor = scenes.AlphaBlend, mgl32.Vec4{0.2, 0.4, 1, 0.5}
+	scene.Instances = append(scene.Instances, placed(shapes.Plane(), veil, mgl32.Vec3{0, 0.5, 0}, 4))
+}
+
 func TestATiledPictureEqualsOneDrawnWhole(t *testing.T) {
 	device := gputest.Open(t)
 	for _, test := range []struct {
@@ -103,28 +108,20 @@ func TestATiledPictureEqualsOneDrawnWhole(t *testing.T) {
 		{"lines and points", withLinesAndPoints, map[string]string{"samples": "4"}},
 		{"splats as quads", withSplats, map[string]string{"splat_raster": "quads"}},
 		{"splats as tiles", withSplats, map[string]string{"splat_raster": "tiles"}},
+		{"relit splats", withSplats, map[string]string{"relight": "true", "add_lights": "10"}},
+		{"splats among blended meshes", func(s *scenes.Scene) { withSplats(s); withVeil(s) }, nil},
 		{"glass", withGlass, nil},
 		{"a legend in a viewport", nil, map[string]string{"show": "lights", "add_lights": "40", "lighting_mode": "clustered", "viewport": "21,9,370,275", "background": "#102030"}},
 		{"depth", nil, map[string]string{"show": "depth"}},
 		{"transparent and orthographic", nil, map[string]string{"no_background": "true", "camera_orthographic": "true", "camera_index": "none", "viewport": "0,130,401,150"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			scene, options := yard(), DefaultOptions()
+			scene := yard()
 			if test.add != nil {
 				test.add(scene)
 			}
-			options.Resolution, options.Config.Samples = Optional[image.Point]{image.Pt(401, 303), true}, 1
-			for key, value := range test.settings {
-				if err := options.Set(key, value); err != nil {
-					t.Fatal(err)
-				}
-			}
-			session := Session{Inputs: &Inputs{Scene: scene, FromFile: mgl32.Ident4()}, Device: device, Notes: &Notes{Out: io.Discard}}
-			stage := gputest.Must(session.Stage(options))
-			defer stage.Close()
-			easel := stage.NewEasel(stage.Config)
-			defer easel.Close()
-
+			easel := easelFor(t, device, scene, image.Pt(401, 303), test.settings)
+			stage := easel.stage
 			easel.limit.side = 256
 			tiled, strips := image.NewNRGBA(image.Rect(0, 0, 401, 303)), 0
 			for strip, err := range gputest.Must(easel.paintAnySize(stage.Shots[0])).strips {

@@ -32,7 +32,7 @@ func check(call string, result C.VkResult) error {
 	case C.VK_SUCCESS, C.VK_INCOMPLETE:
 		return nil
 	case C.VK_ERROR_OUT_OF_DEVICE_MEMORY, C.VK_ERROR_OUT_OF_HOST_MEMORY:
-		return fmt.Errorf("%w (%s)", ErrOutOfMemory, call)
+		return fmt.Errorf("%w (%s): close what else uses it, or try another --device", ErrOutOfMemory, call)
 	case C.VK_ERROR_DEVICE_LOST, C.VK_ERROR_SURFACE_LOST_KHR:
 		return fmt.Errorf("%w (%s)", ErrDeviceLost, call)
 	default:
