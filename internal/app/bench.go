@@ -1,6 +1,8 @@
 package app
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -155,7 +157,8 @@ func (r *benchResult) addPasses(series map[string][]float64, spans []framegraph.
 	}
 }
 
-func (r *benchResult) print(out io.Writer) error {
+func (r *benchResult) print(w io.Writer) error {
+	out := bufio.NewWriter(w) // in one write, so that `head` cannot close the pipe half way
 	fmt.Fprintf(out, "%s (%s), %d×%d, lighting mode %s, %d MiB\n", r.Device, r.Driver, r.Width, r.Height, r.LightingMode, r.GPUBytes>>20)
 	fmt.Fprintf(out, "views: %d; frames a view: %d; samples a frame: %d\n\n", r.Views, r.Frames, r.Samples)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
@@ -168,7 +171,7 @@ func (r *benchResult) print(out io.Writer) error {
 	for _, name := range r.passOrder {
 		fmt.Fprintf(table, "pass %s\t%9.3f ms\n", name, r.Passes[name])
 	}
-	return table.Flush()
+	return cmp.Or(table.Flush(), out.Flush())
 }
 
 // PrintJSON writes a result for programs to read.

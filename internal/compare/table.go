@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -200,10 +201,10 @@ func (r *result) writeText(out io.Writer) error {
 		fmt.Fprintf(text, "\n%s\n", strings.TrimSpace(t.Verdict+"\n"+t.Pictures))
 	}
 	_ = text.Flush() // a Builder takes everything
+	var trimmed bytes.Buffer
 	for line := range strings.Lines(aligned.String()) {
-		if _, err := fmt.Fprintln(out, strings.TrimRight(line, " \n")); err != nil {
-			return err
-		}
+		fmt.Fprintln(&trimmed, strings.TrimRight(line, " \n"))
 	}
-	return nil
+	_, err := trimmed.WriteTo(out)
+	return err
 }
