@@ -37,7 +37,7 @@ func TestARelitSheetMatchesTheSameSheetAsAMesh(t *testing.T) {
 		for _, view := range []scenes.View{plan(5, 64), oblique.View(64, 48)} {
 			want := draw(t, asMesh, config, view)
 			for _, config.Shading = range []Shading{ComputeShading, DeferredShading} {
-				expectAlike(t, draw(t, asSplats, relit(config), view), want, 48)
+				expectAlike(t, draw(t, asSplats, relit(config), view), want, 47)
 			}
 			got, stops := gputest.Must(asSplats.Meter(relit(config), view)), gputest.Must(asMesh.Meter(config, view))
 			if mgl32.Abs(got-stops) > 0.05 {
