@@ -41,7 +41,7 @@ void main() {
         point = center + axes * (corner.x * first + corner.y * cross(whitened, first)) * reach;
         uv = corner * (opaque ? 1.0 : reach);
         look.y = opaque ? 0.0 : -1.0;
-        thickness = lens.shell + 2.0 * min(sizes.x, min(sizes.y, sizes.z));
+        thickness = lens.shell + 1.5 * (sizes.x + sizes.y + sizes.z); // coarse splats make a thick shell
     }
     // A relit pixel lies somewhere within a shell of splats, which must not shade it.
     point += (lens.orthographic != 0 ? ray : unitOr(point, ray)) * thickness;
