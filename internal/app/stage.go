@@ -27,6 +27,8 @@ type Stage struct {
 	// environmentFile is the file that Scene's environment came from, if any.
 	environmentFile string
 	notes           *Notes
+	// unmetered is the options while the meter waits for the splats.
+	unmetered *Options
 }
 
 // Stage sets the inputs up for drawing with the options. The stage must be closed.
@@ -42,7 +44,7 @@ func (s *Session) Stage(o Options) (*Stage, error) {
 	return stage, nil
 }
 
-// BeginStage is Stage without [Stage.LoadSplats]. The stage can already be drawn.
+// BeginStage is Stage without [Stage.LoadSplats]. The stage can already be drawn, if it [Stage.Streams].
 func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
 	scene := withSubject(s.Scene).Posed(o.Time)
 	if o.Crop.Given {
@@ -67,12 +69,21 @@ func (s *Session) BeginStage(o Options) (_ *Stage, err error) {
 		return nil, err
 	}
 	stage.hint(&o)
+	if stage.Meters(&o) || o.Config.Show == renderer.ShowIlluminance {
+		if scene.AnySplats(o.Config.SplatStyle, func(own scenes.SplatStyle) bool { return own.Relight || own.Blend.Emits() }) {
+			stage.unmetered = &o
+			return stage, nil
+		}
+	}
 	if err := stage.Configure(&o); err != nil {
 		stage.Close()
 		return nil, err
 	}
 	return stage, nil
 }
+
+// Streams is false while the exposure waits for splats that have yet to load.
+func (s *Stage) Streams() bool { return s.unmetered == nil }
 
 // LoadSplats is [renderer.Renderer.LoadSplats].
 func (s *Stage) LoadSplats(progress func(share float32) bool) error {
@@ -81,6 +92,10 @@ func (s *Stage) LoadSplats(progress func(share float32) bool) error {
 	}
 	if skipped := s.Renderer.SkippedSplats(); skipped > 0 {
 		s.notes.Say("skipped %d of %d splats, which hold NaNs or have no rotation", skipped, s.Scene.SplatCount())
+	}
+	if o := s.unmetered; o != nil {
+		s.unmetered = nil
+		return s.Configure(o)
 	}
 	return nil
 }

@@ -92,14 +92,14 @@ func (v *viewer) runLoad(l *load, device *gpu.Device, size image.Point) error {
 		return err
 	}
 	// A capture that loads quickly replaces the old scene whole; a slower one shows as it comes.
-	lastPost := time.Now()
+	lastPost, streams := time.Now(), l.stage.Streams()
 	return l.stage.LoadSplats(func(share float32) bool {
 		if time.Since(lastPost) > streamInterval {
 			lastPost = time.Now()
 			v.postFor(l, func() error {
 				// Drawing holds up the uploads, so it gets a quarter of the time at most, and no refining.
 				l.share, v.lastInput = max(l.share, share), time.Now()
-				if cost := time.Duration(v.panes[0].times.Frame * float64(time.Millisecond)); time.Since(l.lastShown) > 4*cost {
+				if cost := time.Duration(v.panes[0].times.Frame * float64(time.Millisecond)); streams && time.Since(l.lastShown) > 4*cost {
 					l.lastShown = time.Now()
 					v.show(l)
 				}
