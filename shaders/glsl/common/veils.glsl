@@ -8,8 +8,8 @@
 // A veil is its premultiplied colour as four halves, its depth, and the next one's index.
 // Once frame/veils.comp has put a list in order from near to far, each colour is
 // that of the veil with all those in front of it, and is encoded.
-layout(buffer_reference, std430, buffer_reference_align = 16) restrict buffer Veils { uvec4 at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 4) restrict buffer VeilHeads { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 16) buffer Veils { uvec4 at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer VeilHeads { uint at[]; };
 
 const uint NoVeil = 0;
 
