@@ -10,6 +10,7 @@ import (
 
 	"driftview/internal/gpu/gputest"
 	"driftview/scenes"
+	"driftview/splats"
 )
 
 // halfGrey is the encoded colour of floorScene.
@@ -126,5 +127,22 @@ func TestAFaintSplatCastsAFaintShadowOnlyIfRelit(t *testing.T) {
 		if left := meanLight(draw(t, r, config, view), 16, 16, 12) / open; math.Abs(left-float64(c.left)) > 0.05 {
 			t.Errorf("%+v: %.3f of the light is left", c, left)
 		}
+	}
+}
+
+func TestTheRasterisersAgreeOnRelitSplats(t *testing.T) {
+	// So many splats lie in one bin that a driver that limits loops blends it in batches.
+	alone, faint := objectOf(puffs(9, 6000)...), float32(0.02)
+	alone.Overrides.Opacity = &faint
+	unlike := objectOf(puffs(10, 3)...)
+	unlike.Overrides.Relight = new(bool)
+	for _, objects := range [][]scenes.SplatObject{{objectOf(puffs(9, 300)...)}, {alone}, {alone, unlike}} {
+		scene := floorScene(pointLight(mgl32.Vec3{2, 3, 1}, 20, 0))
+		scene.Splats = objects
+		r, config, view := upload(t, scene), relit(plainConfig()), facingOrigin(mgl32.Vec3{1, 3, 4}).View(31, 30)
+		config.SplatRaster, config.SplatStyle.CapturedLight = splats.Quads, 0.25
+		want := draw(t, r, config, view)
+		config.SplatRaster = splats.Tiles
+		expectAlike(t, draw(t, r, config, view), want, 45)
 	}
 }

@@ -1,8 +1,6 @@
 package splats
 
 import (
-	"slices"
-
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
 	"driftview/spirv"
@@ -69,9 +67,9 @@ func (d *drawing) layers() []layer {
 }
 
 // styled tells that the blend for plain captures will not do.
-func (d *drawing) styled() bool {
-	return d.features.hasTraits() || d.GlassDepth.Valid() || d.Veils.Valid()
-}
+func (d *drawing) styled() bool { return d.features.hasTraits() || d.amongGlass() }
+
+func (w *Window) amongGlass() bool { return w.GlassDepth.Valid() || w.Veils.Valid() }
 
 // depthOrBlank fills the binding of a depth that may not be there.
 func (f *Frame) depthOrBlank(depth framegraph.Image) framegraph.Image {
@@ -81,11 +79,11 @@ func (f *Frame) depthOrBlank(depth framegraph.Image) framegraph.Image {
 	return f.graph.ImportImage("no meshes", f.set.tiles.noMeshes)
 }
 
-// layerInputs returns what splats/layers.glsl binds and uses. The addresses go to veils.
-func (f *Frame) layerInputs(d *drawing, access gpu.Access, veils *spirv.SplatVeils) (framegraph.Bindings, []framegraph.Use) {
+// layerUses is what a blend reads by address. Those of the veils go to veils.
+func (f *Frame) layerUses(d *drawing, access gpu.Access, veils *spirv.SplatVeils) []framegraph.Use {
 	uses := f.records(access)
 	if d.Veils.Valid() {
-		uses = slices.Concat(uses, []framegraph.Use{addressed{d.VeilHeads, &veils.Heads}.use(access), addressed{d.Veils, &veils.Veils}.use(access)})
+		uses = append(uses, addressed{d.VeilHeads, &veils.Heads}.use(access), addressed{d.Veils, &veils.Veils}.use(access))
 	}
-	return framegraph.Bindings{"meshDepth": f.depthOrBlank(d.MeshDepth), "glassDepth": f.depthOrBlank(d.GlassDepth)}, uses
+	return uses
 }

@@ -100,7 +100,8 @@ func (f *Frame) quadPass(d *drawing) framegraph.Raster {
 		fragment += "_relit"
 	}
 	pass.Shaders, pass.Push = []string{"splats/styled.vert", fragment + ".frag"}, gpu.BytesOf(veils)
-	pass.Bind, pass.Uses = f.layerInputs(d, gpu.RasterRead, veils)
+	pass.Bind = framegraph.Bindings{"meshDepth": f.depthOrBlank(d.MeshDepth), "glassDepth": f.depthOrBlank(d.GlassDepth)}
+	pass.Uses = f.layerUses(d, gpu.RasterRead, veils)
 	switch {
 	case d.features.only(scenes.BlendMax):
 		pass.State.Blend = gpu.Max

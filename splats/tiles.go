@@ -3,7 +3,6 @@ package splats
 import (
 	"errors"
 	"math/bits"
-	"unsafe"
 
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
@@ -170,49 +169,4 @@ func (f *Frame) addTiles() {
 		Uses: []framegraph.Use{entries.use(read), sorted.use(write)},
 	})
 	f.blend = func(d *drawing) { f.addBlend(d, wide, schedule, launches, sorted) }
-}
-
-// blendBatch is the push constants of splats/tile.glsl.
-type blendBatch struct {
-	first, _ uint32
-	veils    spirv.SplatVeils
-}
-
-// addBlend adds a pass for each batch of the lists.
-func (f *Frame) addBlend(d *drawing, wide bool, schedule, launches framegraph.Buffer, sorted addressed) {
-	shader := "splats/blend_float.comp"
-	bind := framegraph.Bindings{"CameraBlock": f.camera, "TablesBlock": f.tablesBlock, "Schedule": schedule, "colorLayer": d.Color}
-	switch {
-	case d.styled():
-		shader, bind = "splats/blend_styled.comp", bind.With(f.styledImages(d))
-	case f.set.device.HalfFloats:
-		shader = "splats/blend_half.comp"
-	}
-	for first := uint32(0); first < f.tables.MaxLength; first += f.tables.BatchLength {
-		batch := &blendBatch{first: first}
-		depths, uses := f.layerInputs(d, read, &batch.veils)
-		if !d.styled() {
-			delete(depths, "glassDepth")
-		}
-		f.graph.Compute(framegraph.Compute{
-			Name: "blend tiles", Shader: shader, Constants: []uint32{bit(d.MeshDepth.Valid()), bit(first > 0), bit(wide), uint32(d.features)},
-			Bind: bind.With(depths), Push: gpu.BytesOf(batch), Uses: append(uses, sorted.use(read)),
-			Indirect: launches.Slice(int(unsafe.Offsetof(spirv.SplatLaunches{}.BlendGroups)), gpu.SizeOf[[3]uint32]()),
-		})
-	}
-}
-
-// styledImages binds every layer. One texel stands in for each that is not used.
-func (f *Frame) styledImages(d *drawing) framegraph.Bindings {
-	width, height := 1, 1
-	if d.features.unsorted() && !d.features.Emits() {
-		width, height = f.width, f.height
-	}
-	bind := framegraph.Bindings{"nearestSoFar": f.graph.Image("nearest splat", gpu.RGBA32Uint, width, height)}
-	for _, layer := range d.layers() {
-		if bind[layer.name+"Layer"] = *layer.image; !layer.used {
-			bind[layer.name+"Layer"] = f.graph.Image("no "+layer.name, layer.format, 1, 1)
-		}
-	}
-	return bind
 }

@@ -22,8 +22,8 @@ void main() {
     }
     vec3 facing = texelFetch(splatColor, pixel, 0).a > 0.0 ? texelFetch(splatFacing, pixel, 0).xyz : vec3(0);
     float depth = EmptyDepth;
-    if (facing.x > 0.0) {
-        vec4 front = texelFetch(splatDepth, pixel, 0);
+    vec4 front = facing.x > 0.0 ? texelFetch(splatDepth, pixel, 0) : vec4(0);
+    if (front.a > 0.0) {
         vec3 albedo = min(texelFetch(splatAlbedo, pixel, 0).rgb / facing.x, 1.0), linear = decodeSRGB(albedo);
         vec2 lean = facing.yz / facing.x;
         vec3 normal = normalize(directionToWorld(vec3(2.0 * lean, dot(lean, lean) - 1.0)));

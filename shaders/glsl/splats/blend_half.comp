@@ -1,13 +1,5 @@
 #version 460
-// The blend, two pixels to an instruction, for devices that compute in half floats.
-#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
 
-#define Duo f16vec2
-#define unpackDuo unpackFloat2x16
-// As a vector, a sum that outlives a loop is taken apart and rejoined in each round.
-#define Sum uint
-#define toSum packFloat2x16
-#define fromSum unpackFloat2x16
-
+#include "splats/halves.glsl"
 #include "splats/captures.glsl"
 #include "splats/blend.glsl"

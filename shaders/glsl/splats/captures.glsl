@@ -1,6 +1,13 @@
 // The pixels of splats/blend.glsl for plain captures: two of one row, which a thread blends as one vector.
+// With RELIT defined they are all relit, and their colour is the albedo.
 
 #include "splats/tile.glsl"
+
+#ifdef RELIT
+#include "splats/relief.glsl"
+#else
+vec4 loadSum(ivec2 pixel) { return imageLoad(colorLayer, pixel); }
+#endif
 
 uniform sampler2D meshDepth;
 
@@ -11,19 +18,29 @@ struct Pixels {
     Sum red, green, blue, through;
     Sum x; // from the middle of the subgroup's pixels
     vec2 meshZ;
+#ifdef RELIT
+    Relief relief;
+#endif
 };
+
+Pixels left, right;
+Duo rowY; // from the middle of the subgroup's pixels
 
 Pixels loadPixels(ivec2 first, float x) {
     mat2x4 earlier;
     vec2 meshZ;
     [[unroll]] for (int i = 0; i < 2; i++) {
         ivec2 pixel = first + ivec2(Apart * i, 0);
-        earlier[i] = !inPicture(pixel) ? vec4(0, 0, 0, 1) : Resumes ? imageLoad(colorLayer, pixel) : vec4(0);
+        earlier[i] = !inPicture(pixel) ? vec4(0, 0, 0, 1) : Resumes ? loadSum(pixel) : vec4(0);
         float depth = HasMeshes && inPicture(pixel) ? texelFetch(meshDepth, pixel, 0).x : EmptyDepth;
         meshZ[i] = depth == EmptyDepth ? Farthest : depthToZ(depth);
     }
     mat4x2 sums = transpose(earlier);
-    return Pixels(toSum(Duo(sums[0])), toSum(Duo(sums[1])), toSum(Duo(sums[2])), toSum(Duo(1.0 - sums[3])), toSum(Duo(x, x + Apart)), meshZ);
+    return Pixels(toSum(Duo(sums[0])), toSum(Duo(sums[1])), toSum(Duo(sums[2])), toSum(Duo(1.0 - sums[3])), toSum(Duo(x, x + Apart)), meshZ
+#ifdef RELIT
+                  , loadRelief(first, x)
+#endif
+    );
 }
 
 void clearPixel(ivec2 pixel) { imageStore(colorLayer, pixel, vec4(0)); }
@@ -35,7 +52,12 @@ void storePixels(Pixels pixels, ivec2 first, bool cutShort) {
         ivec2 pixel = first + ivec2(Apart * i, 0);
         vec4 sum = transpose(sums)[i];
         if (inPicture(pixel)) {
-            imageStore(colorLayer, pixel, cutShort && sum.a >= 1.0 - Closed ? sum / sum.a : sum);
+            bool closes = cutShort && sum.a >= 1.0 - Closed;
+#ifdef RELIT
+            storeRelief(pixels.relief, i, pixel, closes ? sum / sum.a : sum, closes ? sum.a : 1.0);
+#else
+            imageStore(colorLayer, pixel, closes ? sum / sum.a : sum);
+#endif
         }
     }
 }
@@ -52,7 +74,7 @@ struct Slice {
     float z;
 };
 
-void blendInto(inout Pixels pixels, Slice splat) {
+void blendInto(inout Pixels pixels, Slice splat, uint slot) {
     Duo u = fma(splat.slope, fromSum(pixels.x), splat.offset), logAlpha = fma(-u, u, splat.peak);
     // A step at MinLogAlpha, in one instruction.
     Duo counts = clamp(fma(logAlpha, Duo(256), Duo(2047)), Duo(0), Duo(1));
@@ -61,22 +83,23 @@ void blendInto(inout Pixels pixels, Slice splat) {
     pixels.green = toSum(fma(weight, splat.green, fromSum(pixels.green)));
     pixels.blue = toSum(fma(weight, splat.blue, fromSum(pixels.blue)));
     pixels.through = toSum(fromSum(pixels.through) - weight);
+#ifdef RELIT
+    addToRelief(pixels.relief, keptPlanes[slot], float(rowY.x), weight, fromSum(pixels.through));
+#endif
 }
 
 // The splats of one round, as halves: see keep.
 shared uvec4 kept[Threads], keptBlues[Threads / 4];
 shared vec4 keptDepths[Threads / 4];
 
-Pixels left, right;
-Duo rowY; // from the middle of the subgroup's pixels
-
-void blend(uvec4 splat, uint blue, float z) {
+void blend(uint slot, uint blue, float z) {
+    uvec4 splat = kept[slot];
     Duo vAndOffset = fma(unpackDuo(splat.x), rowY, unpackDuo(splat.y)), slopeAndTop = unpackDuo(splat.z), redGreen = unpackDuo(splat.w);
     Duo peak = fma(-vAndOffset.xx, vAndOffset.xx, slopeAndTop.yy);
     Slice slice = Slice(slopeAndTop.xx, vAndOffset.yy, peak, redGreen.xx, redGreen.yy, unpackDuo(blue), z);
-    blendInto(left, slice);
+    blendInto(left, slice, slot);
     if (Wide) {
-        blendInto(right, slice);
+        blendInto(right, slice, slot);
     }
 }
 
@@ -86,7 +109,7 @@ void blendKept(uint count) {
         uvec4 blues = keptBlues[four];
         vec4 depths = HasMeshes ? keptDepths[four] : vec4(0);
         [[unroll]] for (uint i = 0; i < 4; i++) {
-            blend(kept[4 * four + i], blues[i], depths[i]);
+            blend(4 * four + i, blues[i], depths[i]);
         }
     }
 }
@@ -106,6 +129,9 @@ uint keep(bool shows, uint index, Record record, vec2 away) {
     if (HasMeshes) {
         keptDepths[slot / 4][slot % 4] = p.z;
     }
+#ifdef RELIT
+    keepPlane(slot, index, p, away);
+#endif
     subgroupBarrier();
     return count;
 }

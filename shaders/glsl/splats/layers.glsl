@@ -78,9 +78,7 @@ struct Touch {
 Touch touchGaussian(Projected p, Traits traits, vec2 offset) {
     vec2 uv = p.scale * vec2(offset.x + p.shear * offset.y, offset.y);
     float logAlpha = p.logOpacity - dot(uv, uv);
-    // In perspective it is 1/Z that changes evenly across a plane.
-    float rise = dot(traits.slope, offset), z = camera.orthographic != 0 ? p.z + rise : p.z / max(1.0 - rise / p.z, 0.5);
-    return Touch(logAlpha < MinLogAlpha ? 0.0 : exp2(logAlpha) * traits.strength, p.z, z, traits.lean);
+    return Touch(logAlpha < MinLogAlpha ? 0.0 : exp2(logAlpha) * traits.strength, p.z, planeZ(p, traits.slope, offset), traits.lean);
 }
 
 // Round ends close the joints of solid lines. Other lines end flat, so that their joints do not count twice.

@@ -16,7 +16,8 @@ layout(constant_id = 2) const bool Wide = false;
 
 layout(push_constant) uniform Push {
     uint firstOfBatch;
-    layout(offset = 8) SplatVeils veils;
+    float capturedLight;
+    SplatVeils veils;
 };
 layout(rgba16f) restrict uniform image2D colorLayer;
 

@@ -2,6 +2,7 @@
 #define SPLATS_TRAITS
 // What a splat has beyond a Projected, in a frame that is not all plain captures.
 
+#include "common/camera.glsl"
 #include "splats/tables.glsl"
 
 layout(constant_id = 3) const uint SplatFeatures = 0;
@@ -30,6 +31,12 @@ bool isSegment(uint style) { return HasSegments && (style & SplatSegment) != 0; 
 bool isRelit(uint style) { return HasRelit && (style & SplatRelit) != 0; }
 
 vec2 leanOf(vec3 normal) { return normal.xy / max(1.0 - normal.z, 0.01); }
+
+// The Z of a Gaussian's plane at an offset in pixels. In perspective it is 1/Z that changes evenly.
+float planeZ(Projected p, vec2 slope, vec2 offset) {
+    float rise = dot(slope, offset);
+    return camera.orthographic != 0 ? p.z + rise : p.z / max(1.0 - rise / p.z, 0.5);
+}
 
 Record packTraits(Traits t) {
     bool segment = isSegment(t.style);

@@ -1,0 +1,6 @@
+#version 460
+
+#define RELIT
+#include "splats/halves.glsl"
+#include "splats/captures.glsl"
+#include "splats/blend.glsl"
