@@ -25,7 +25,7 @@ func (f *Frame) addBlend(d *drawing, wide bool, schedule, launches framegraph.Bu
 		batch := &blendBatch{first: first, capturedLight: capturedLight}
 		f.graph.Compute(framegraph.Compute{
 			Name: "blend tiles", Shader: "splats/blend_" + shader + ".comp",
-			Constants: []uint32{bit(d.MeshDepth.Valid()), bit(first > 0), bit(wide), uint32(d.features)},
+			Constants: []uint32{bit(d.MeshDepth.Valid()), bit(first > 0), bit(wide), uint32(d.features), bit(f.set.device.Kind == gpu.Software)},
 			Bind:      bind, Push: gpu.BytesOf(batch), Uses: append(f.layerUses(d, read, &batch.veils), sorted.use(read)),
 			Indirect: launches.Slice(int(unsafe.Offsetof(spirv.SplatLaunches{}.BlendGroups)), gpu.SizeOf[[3]uint32]()),
 		})
@@ -66,12 +66,12 @@ func (f *Frame) blendShader(d *drawing) (string, framegraph.Bindings) {
 
 // relitAlike reports whether all objects are relit captures that keep the same share of their light.
 func (f *Frame) relitAlike() (capturedLight float32, alike bool) {
-	capturedLight = f.set.objects[0].Style(f.config.Style).CapturedLight
-	for _, object := range f.set.objects {
+	for i, object := range f.set.objects {
 		style := object.Style(f.config.Style)
-		if !style.Relight || style.Blend != scenes.BlendNormal || style.CapturedLight != capturedLight || object.Cloud.Segments {
+		if !style.Relight || style.Blend != scenes.BlendNormal || object.Cloud.Segments || i > 0 && style.CapturedLight != capturedLight {
 			return 0, false
 		}
+		capturedLight = style.CapturedLight
 	}
 	return capturedLight, true
 }

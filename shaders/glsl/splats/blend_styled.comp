@@ -139,7 +139,7 @@ void blendKept(uint count) {
 
 uint keep(bool shows, uint index, Record record, vec2 away) {
     uint count, slot = slotFor(shows, count);
-    subgroupBarrier();
+    meetLanes();
     if (shows) {
         keptShapes[slot] = record.shape;
         keptRests[slot] = record.rest;
@@ -152,7 +152,7 @@ uint keep(bool shows, uint index, Record record, vec2 away) {
             keptRanks[slot] = uvec2(index, KeepsNearest ? Words(tables.keys).at[index] : 0);
         }
     }
-    subgroupBarrier();
+    meetLanes();
     return count;
 }
 
