@@ -1,7 +1,8 @@
 // Package builtin makes the scenes that `builtin:NAME` opens.
 //
-// The atrium shows meshes, splats and many lights together, and the fireflies
-// show moving lights. Both come from code and fixed seeds alone.
+// The atrium shows meshes, splats and many lights together, the fireflies
+// show moving lights, and the museum shows relit and glowing splats, lines and
+// glass. All come from code and fixed seeds alone.
 //
 // A scene grows from small sets, such as a lamp or one bay of an arcade, that
 // hold meshes, lights and splats and are stamped into larger sets. Copies share
@@ -19,7 +20,7 @@ import (
 	"driftview/scenes"
 )
 
-var makers = map[string]func() *scenes.Scene{"atrium": atrium, "fireflies": fireflies}
+var makers = map[string]func() *scenes.Scene{"atrium": atrium, "fireflies": fireflies, "museum": museum}
 
 // Names lists the scenes.
 func Names() []string { return slices.Sorted(maps.Keys(makers)) }

@@ -78,15 +78,15 @@ func TestScenesAreTheSameEveryTime(t *testing.T) {
 }
 
 func TestScenesAreCheapAndNeedNoNotes(t *testing.T) {
-	eachScene(t, func(t *testing.T, _ string, scene *scenes.Scene) {
+	eachScene(t, func(t *testing.T, name string, scene *scenes.Scene) {
 		draws := slices.CompactFunc(slices.Clone(scene.Instances), func(a, b scenes.Instance) bool {
 			return a.Mesh == b.Mesh && a.Material == b.Material
 		})
 		if len(draws) > 100 || scene.TriangleCount() > 200_000 {
 			t.Errorf("%d draws of %d triangles", len(draws), scene.TriangleCount())
 		}
-		if slices.ContainsFunc(draws, func(i scenes.Instance) bool { return i.Material.AlphaMode == scenes.AlphaBlend }) {
-			t.Error("a material is blended")
+		if blends := slices.ContainsFunc(draws, func(i scenes.Instance) bool { return i.Material.AlphaMode == scenes.AlphaBlend }); blends != (name == "museum") {
+			t.Errorf("that a material is blended is %v", blends)
 		}
 		wanted := 0
 		for _, light := range scene.Lights {

@@ -9,7 +9,7 @@ import (
 // dab is a splat of one colour, in a fifth of the memory of a [scenes.Splat].
 type dab struct {
 	position vec
-	// color is a display colour: splats are not lit.
+	// color is sRGB-encoded.
 	color         vec
 	size, opacity float32
 	// facing flattens the dab into a disc that faces this way. Zero leaves it round.
