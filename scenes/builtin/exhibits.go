@@ -15,7 +15,7 @@ import (
 const globeRadius, globeHeight = 0.72, 0.76
 
 func glassGlobe() *set {
-	s, glass, brass := &set{}, plain(vec{0.55, 0.6, 0.75}, 0.08), plain(vec{0.8, 0.55, 0.2}, 0.35)
+	s, glass, brass := &set{}, plain(vec{0.75, 0.8, 0.9}, 0.02), plain(vec{0.8, 0.55, 0.2}, 0.35)
 	glass.Transmission.Factor, glass.Volume.Thickness, brass.Metallic = 1, 0.08, 1
 	s.place(shapes.Sphere(64), glass, sized(vec{0, globeHeight, 0}, 2*globeRadius))
 	s.place(masonry(lathe(48, outline{{0.4, 0}, {0.32, 0.12}, {0, 0.12}})), brass, inPlace)
@@ -40,7 +40,7 @@ func galaxy(place mgl32.Mat4) []scenes.SplatObject {
 		position, outward := onArm(0, 0.04)
 		stars = append(stars, dab{position: position, color: mix(vec{1, 0.6, 0.4}, vec{0.35, 0.45, 1}, outward), size: 0.03, opacity: 0.04})
 		position, _ = onArm(0.45, 0.015)
-		dust = append(dust, dab{position: position, color: vec{1.6, 0.6, 0.7}, size: 0.012, opacity: 1})
+		dust = append(dust, dab{position: position, color: vec{1.1, 0.6, 0.6}, size: 0.012, opacity: 1})
 	}
 	stars = append(stars, dab{color: vec{1.5, 1.25, 0.9}, size: 0.05, opacity: 1})
 
@@ -73,11 +73,11 @@ func attractor(place mgl32.Mat4) scenes.SplatObject {
 // tintedPanes cross each other, and whatever stands on the origin.
 func tintedPanes() *set {
 	s, pane := &set{}, shapes.Plane()
-	for i, color := range []vec{turquoise, azure} {
+	for i, color := range []vec{turquoise, rose} {
 		tint := glowing(color.Mul(0.5))
-		tint.BaseColor, tint.AlphaMode, tint.DoubleSided = color.Vec4(0.3), scenes.AlphaBlend, true
+		tint.BaseColor, tint.AlphaMode, tint.DoubleSided = color.Vec4(0.35), scenes.AlphaBlend, true
 		standing := mgl32.HomogRotate3DX(math.Pi / 2).Mul4(mgl32.Scale3D(1.15, 1, 1.55-0.5*float32(i)))
-		s.place(pane, tint, at(0, 0.775-0.25*float32(i), 0).Mul4(turned(0.09-0.24*float32(i))).Mul4(standing))
+		s.place(pane, tint, at(0, 0.775-0.25*float32(i), 0).Mul4(turned(0.05-0.19*float32(i))).Mul4(standing))
 	}
 	return s
 }

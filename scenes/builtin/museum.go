@@ -30,7 +30,7 @@ func museum() *scenes.Scene {
 	s.stamp(tintedPanes(), right)
 	splats := append(galaxy(left.Mul4(at(0, globeHeight, 0))), attractor(right))
 	wood, petals := pottedTree()
-	for _, place := range []mgl32.Mat4{sized(vec{}, 0.42), sized(vec{-1.15, 0, 1.7}, 0.11).Mul4(turned(0.3)), sized(vec{1.25, 0, 1.6}, 0.14).Mul4(turned(0.6))} {
+	for _, place := range []mgl32.Mat4{sized(vec{}, 0.42), sized(vec{-1.2, 0, 1.15}, 0.11).Mul4(turned(0.3)), sized(vec{1.2, 0, 1.1}, 0.14).Mul4(turned(0.6))} {
 		s.stamp(wood, place)
 		splats = append(splats, styled("blossom", petals, place, scenes.BlendNormal))
 	}
@@ -39,7 +39,7 @@ func museum() *scenes.Scene {
 	scene.Splats = splats
 	scene.Environment = environment(func(direction vec) vec { return vec{0.03, 0.035, 0.06}.Mul(1.2 + direction[1]) })
 	scene.Cameras = []scenes.Camera{
-		camera("room", vec{0.3, 1.75, 6.6}, vec{0, 1.5, 0}, 33),
+		camera("room", vec{0.3, 1.7, 7.2}, vec{0, 1.35, 0}, 32),
 		camera("globe", vec{-1.6, 2, 2.7}, vec{-pedestalX, 1.55, 0}, 36),
 		camera("panes", vec{1.3, 1.9, 2.7}, vec{pedestalX, 1.55, 0}, 36),
 	}
@@ -53,12 +53,13 @@ func (s *set) museumLights() {
 	s.light(
 		spot(vec{-2.6, 2.6, 5}, vec{0, 1.7, 0}, ivory, 110, 24),
 		spot(vec{3.4, 0.5, 3.4}, vec{0, 1.9, 0}, azure, 60, 28),
+		spot(vec{-4.4, 4.6, 3.6}, vec{-pedestalX, 0.8, 0}, moonlight, 60, 12),
 		spot(vec{4.4, 4.6, 3}, vec{pedestalX, 1.3, 0}, ivory, 80, 15),
 	)
 	for i := range coveLights {
 		share := cellCenter(i, coveLights)
 		color := mix(azure, rose, 0.5+0.5*sin(9*share-3))
-		s.light(point(vec{(share - 0.5) * 0.9 * roomWidth, 0.05, wallZ + 0.3}, color, 0.012, 0.9))
+		s.light(point(vec{(share - 0.5) * 0.9 * roomWidth, 0.05, wallZ + 0.3}, color, 0.007, 0.9))
 	}
 }
 

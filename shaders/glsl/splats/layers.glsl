@@ -92,7 +92,8 @@ Touch touchSegment(Traits traits, vec2 offset) {
     float radius = mix(traits.radii.x, traits.radii.y, share);
     float covered = clamp(radius + 0.5 - length(aside), 0.0, 1.0) * (endsRound ? 1.0 : max(min(halfLength - along, 0.5) + min(halfLength + along, 0.5), 0.0));
 
-    vec2 zs = traits.endZs, side = aside / max(radius, length(aside));
+    // A pixel spans much of a thin line, whose mean normal leans less than its rim's.
+    vec2 zs = traits.endZs, side = aside / (max(radius, length(aside)) + 1.0);
     float z = camera.orthographic == 0 ? zs.x * zs.y / mix(zs.y, zs.x, share) : mix(zs.x, zs.y, share);
     float height = sqrt(max(1.0 - dot(side, side), 0.0));
     float surfaceZ = z - height * radius * (camera.orthographic == 0 ? z : 1.0) / camera.focal.y;
