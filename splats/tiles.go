@@ -21,7 +21,7 @@ const (
 	maxCoarsening = 5
 	// gpuBatchLength is how much of a list one dispatch blends, well inside a driver's time-out.
 	gpuBatchLength = 1 << 20
-	// styledCost is how many entries of a plain capture take as long, and as many loops, as a styled one.
+	// styledCost is how many entries of a plain capture take as many loops as a styled one.
 	styledCost = 4
 )
 
@@ -106,7 +106,7 @@ func (f *Frame) layOutBins(wide bool) {
 	}
 	tables.MaskBits = 4 << bit(f.set.slots <= roomyMaskSlots)
 	tables.Capacity, tables.BatchLength = uint32(t.capacity), uint32(t.batchLength)
-	if f.styled() {
+	if f.styled() && f.set.device.LoopLimit > 0 {
 		tables.BatchLength = tables.BatchLength / styledCost &^ 3
 	}
 	tables.MaxLength = uint32(min(t.maxLength, t.batches*t.batchLength))

@@ -8,6 +8,7 @@ import (
 
 	"driftview/renderer"
 	"driftview/scenes"
+	"driftview/splats"
 )
 
 // Stage is a scene on the device, with all that the options decide.
@@ -166,6 +167,9 @@ func (s *Stage) Configure(o *Options) (err error) {
 func (s *Stage) hint(o *Options) {
 	scene, style := s.Scene, o.Config.SplatStyle
 	canRelight := scene.AnySplats(style, func(own scenes.SplatStyle) bool { return !own.Blend.Emits() })
+	if o.Config.SplatRaster == splats.Tiles && o.Config.SplatSort != splats.SortOnGPU {
+		s.notes.Say("--splat-sort is for --splat-raster quads: tiles always sort on the GPU")
+	}
 	switch {
 	case len(scene.Instances)+scene.SplatCount() == 0:
 		s.notes.Say("the scene has no meshes and no splats, so the picture is empty")
