@@ -35,6 +35,12 @@ func (d DataStyle) Or(fallback DataStyle) DataStyle {
 
 // AddScalars records the names that are new to [Scene.Scalars].
 func (s *Scene) AddScalars(names []string) {
+	if len(s.Scalars) == 0 {
+		s.Scalars = slices.Clip(names)
+	}
+	if len(names) == 0 || slices.Equal(s.Scalars, names) {
+		return
+	}
 	known := map[string]bool{}
 	for _, name := range s.Scalars {
 		known[name] = true

@@ -67,9 +67,7 @@ func (s *Scene) Add(other *Scene) {
 			s.Choices = append(s.Choices, choices)
 		}
 	}
-	if len(other.Scalars) > 0 && !slices.Equal(s.Scalars, other.Scalars) {
-		s.AddScalars(other.Scalars)
-	}
+	s.AddScalars(other.Scalars)
 	for _, warning := range other.Warnings {
 		s.Warnf("%s", warning)
 	}

@@ -13,7 +13,7 @@ import (
 // maxHeaderSize keeps a file without end_header from being read to its end.
 const maxHeaderSize = 1 << 20
 
-var magic = regexp.MustCompile(`^\x{FEFF}?(?i:ply)[ \t]*\r?\n`)
+var magic = regexp.MustCompile(`^\x{FEFF}?(?i:ply)[ \t]*(\r*\n|\r)`)
 
 // The encodings of a body, as the format line names them.
 const (
@@ -25,6 +25,8 @@ const (
 // file is a parsed header and the bytes after it.
 type file struct {
 	encoding string
+	// lineEnd is a line feed, or a carriage return in a file that has only those.
+	lineEnd byte
 	// comments have their runs of white space reduced to one space.
 	comments []string
 	elements []*element
@@ -64,16 +66,17 @@ func parseHeader(data []byte) (*file, error) {
 	if !Sniff(data) {
 		return nil, errors.New(`not a PLY file: the first line is not "ply"`)
 	}
-	f := &file{}
+	firstLine := magic.Find(data)
+	f := &file{lineEnd: firstLine[len(firstLine)-1]}
 	size, number := 0, 0
-	for line := range bytes.Lines(data[:min(len(data), maxHeaderSize)]) {
+	for line := range bytes.SplitAfterSeq(data[:min(len(data), maxHeaderSize)], []byte{f.lineEnd}) {
 		size += len(line)
 		number++
 		words := strings.Fields(string(line))
 		if len(words) == 0 {
 			continue
 		}
-		if words[0] == "end_header" {
+		if words[0] == "end_header" && (size < maxHeaderSize || line[len(line)-1] == f.lineEnd) {
 			if f.encoding == "" {
 				return nil, errors.New("the PLY header has no format line")
 			}
@@ -83,6 +86,9 @@ func parseHeader(data []byte) (*file, error) {
 		if err := f.parseLine(words[0], words[1:]); err != nil {
 			return nil, fmt.Errorf("PLY header line %d: %w", number, err)
 		}
+	}
+	if len(data) > maxHeaderSize {
+		return nil, fmt.Errorf("the PLY header has no end_header line within its limit of %d MiB", maxHeaderSize>>20)
 	}
 	return nil, errors.New("the PLY header has no end_header line")
 }
@@ -122,16 +128,16 @@ func (f *file) parseLine(keyword string, args []string) error {
 }
 
 func parseProperty(args []string) (p property, err error) {
-	if len(args) == 4 && args[0] == "list" {
+	if len(args) >= 4 && args[0] == "list" {
 		if p.lengthType, err = parseScalar(args[1]); err != nil {
 			return p, err
 		}
 		args = args[2:]
 	}
-	if len(args) != 2 {
+	if len(args) < 2 {
 		return p, errors.New("a property needs a type and a name")
 	}
-	p.name = args[1]
+	p.name = strings.Join(args[1:], " ")
 	p.valueType, err = parseScalar(args[0])
 	return p, err
 }

@@ -62,12 +62,13 @@ func (t *table) readAttributes(mesh *scenes.Mesh, scene *scenes.Scene) {
 		for axis, c := range columns {
 			normal[axis] = float32(t.value(row, c))
 		}
-		return normal.Normalize()
+		return plainmesh.UnitOrZero(normal)
 	})
-	if mesh.Normals != nil && slices.ContainsFunc(mesh.Indices, func(i uint32) bool { return !plainmesh.Finite(mesh.Normals[i]) }) {
+	if mesh.Normals != nil && slices.ContainsFunc(mesh.Indices, func(i uint32) bool { return mesh.Normals[i] == mgl32.Vec3{} }) {
 		scene.Warnf("some normals are zero or not finite, so the mesh is shaded flat")
 		mesh.Normals = nil
 	}
+	plainmesh.RepairNormals(mesh) // those of vertices that no face uses
 	mesh.Colors = readColumns(t, t.colorColumns(), func(row []byte, columns []column) mgl32.Vec4 {
 		color := mgl32.Vec4{1, 1, 1, 1}
 		for i, c := range columns {

@@ -260,16 +260,6 @@ func TestOneCaptureAtThreeDegrees(t *testing.T) {
 	}
 }
 
-func FuzzDecode(f *testing.F) {
-	seeds := [][]byte{compressedFile(splattest.Random(1, 2), 1, true), []byte(quadText), binaryTriangle(), []byte(strings.Replace(quadText, "face 1", "face 0", 1))}
-	for _, encoding := range encodings {
-		file := plainFile(2, 9)
-		file.encoding, file.facesFirst = encoding, true
-		seeds = append(seeds, file.bytes())
-	}
-	splattest.Fuzz(f, Decode, seeds...)
-}
-
 func BenchmarkRead(b *testing.B) {
 	const count = 1 << 16
 	for _, c := range []struct {

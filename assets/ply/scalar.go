@@ -18,6 +18,8 @@ const (
 	u16
 	i32
 	u32
+	i64
+	u64
 	f32
 	f64
 )
@@ -33,6 +35,9 @@ var scalars = [...]struct {
 	u16: {"ushort", "uint16", 2, 0, math.MaxUint16},
 	i32: {"int", "int32", 4, math.MinInt32, math.MaxInt32},
 	u32: {"uint", "uint32", 4, 0, math.MaxUint32},
+	// These two are not in the format, but NumPy's integers get written so.
+	i64: {"int64", "int64", 8, math.MinInt64, math.MaxInt64 - 1023},
+	u64: {"uint64", "uint64", 8, 0, math.MaxUint64 - 2047},
 	f32: {name: "float", alias: "float32", size: 4},
 	f64: {name: "double", alias: "float64", size: 8},
 }
@@ -76,6 +81,10 @@ func (s scalar) decode(data []byte, order binary.ByteOrder) float64 {
 		return float64(int32(order.Uint32(data)))
 	case u32:
 		return float64(order.Uint32(data))
+	case i64:
+		return float64(int64(order.Uint64(data)))
+	case u64:
+		return float64(order.Uint64(data))
 	case f32:
 		return float64(math.Float32frombits(order.Uint32(data)))
 	default:
@@ -83,8 +92,14 @@ func (s scalar) decode(data []byte, order binary.ByteOrder) float64 {
 	}
 }
 
+// maxWordSize is enough for any double that is written without an exponent.
+const maxWordSize = 2048
+
 // parse reads a number written as text, which must fit the type.
 func (s scalar) parse(word []byte) (float64, error) {
+	if len(word) > maxWordSize {
+		return 0, fmt.Errorf("%.40q is too long for a number", word[:maxWordSize])
+	}
 	value, err := strconv.ParseFloat(string(word), 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) { // an overflow is an infinity
 		if !isCNaN(word) {
@@ -107,6 +122,8 @@ func (s scalar) appendText(out, word []byte) ([]byte, error) {
 		return binary.LittleEndian.AppendUint32(out, math.Float32bits(float32(value))), err
 	case f64:
 		return binary.LittleEndian.AppendUint64(out, math.Float64bits(value)), err
+	case u64:
+		return binary.LittleEndian.AppendUint64(out, uint64(value)), err
 	}
 	var encoded [8]byte
 	binary.LittleEndian.PutUint64(encoded[:], uint64(int64(value)))

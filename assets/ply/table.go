@@ -108,18 +108,28 @@ func (f *file) readElement(e *element, body []byte) (t *table, rest []byte, err 
 		t.rows = body[:e.count*t.stride]
 		return t, body[len(t.rows):], nil
 	}
-	// Every value takes at least a byte, whatever count the header claims.
-	t.rows = make([]byte, 0, min(e.count, len(body)/len(e.properties))*t.stride)
 	if f.encoding == ascii {
-		rest, err = t.readText(body)
+		rest, err = t.readText(body, f.lineEnd)
 		return t, rest, err
 	}
+	if err := e.checkRoom(len(body), t.stride+1); err != nil {
+		return nil, nil, err
+	}
+	t.rows = make([]byte, 0, e.count*t.stride)
 	for row := range e.count {
 		if body, err = t.appendBinaryRow(body); err != nil {
 			return nil, nil, e.rowError(row, err)
 		}
 	}
 	return t, body, nil
+}
+
+// checkRoom refuses a count that size bytes cannot hold, before any memory is taken for it.
+func (e *element) checkRoom(size, leastRowSize int) error {
+	if e.count > size/leastRowSize {
+		return fmt.Errorf("PLY element %.40q: %w for its %d rows", e.name, errTruncated, e.count)
+	}
+	return nil
 }
 
 func (e *element) rowError(row int, err error) error {
@@ -168,7 +178,7 @@ func checkLength(length float64, available int, errShort error) error {
 	switch {
 	case length > float64(available):
 		return errShort
-	case length >= 0:
+	case length >= 0 && length == math.Trunc(length):
 		return nil
 	default:
 		return fmt.Errorf("a list has length %v", length)

@@ -2,6 +2,7 @@ package ply
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 
 	"driftview/internal/parallel"
@@ -19,48 +20,62 @@ type block struct {
 	err  error
 }
 
-// cutLine returns the next line that is not blank.
-func cutLine(text []byte) (line, rest []byte) {
+func isSpace(b byte) bool { return b == ' ' || b-'\t' <= '\r'-'\t' }
+
+func skipSpace(text []byte) []byte {
 	for len(text) > 0 && isSpace(text[0]) {
 		text = text[1:]
 	}
-	line, rest, _ = bytes.Cut(text, []byte("\n"))
+	return text
+}
+
+// cutLine returns the next line that is not blank.
+func cutLine(text []byte, lineEnd byte) (line, rest []byte) {
+	line, rest, _ = bytes.Cut(skipSpace(text), []byte{lineEnd})
 	return line, rest
 }
 
-func isSpace(b byte) bool { return b == ' ' || b-'\t' <= '\r'-'\t' }
+// words is what is left of a line.
+type words []byte
 
-// appendWords is [bytes.Fields] without an allocation for each line.
-func appendWords(words [][]byte, line []byte) [][]byte {
-	for end := 0; end < len(line); end++ {
-		start := end
-		for end < len(line) && !isSpace(line[end]) {
-			end++
-		}
-		if end > start {
-			words = append(words, line[start:end])
-		}
+func (w *words) next() ([]byte, error) {
+	line, end := skipSpace(*w), 0
+	for end < len(line) && !isSpace(line[end]) {
+		end++
 	}
-	return words
+	if *w = line[end:]; end == 0 {
+		return nil, errTooFewValues
+	}
+	return line[:end], nil
 }
 
 // readText finds where the blocks start, which is quick, and then parses them on
 // all cores, each into its own part of the rows.
-func (t *table) readText(body []byte) (rest []byte, err error) {
+func (t *table) readText(body []byte, lineEnd byte) (rest []byte, err error) {
 	var blocks []block
-	for row := range t.count {
+	rest = body
+	for row := 0; row < t.count && err == nil; row++ {
 		if row%blockRows == 0 {
-			start := min(row*t.stride, cap(t.rows))
-			blocks = append(blocks, block{text: body, rowData: rowData{rows: t.rows[start:start]}})
+			blocks = append(blocks, block{text: rest})
 		}
-		if len(body) == 0 {
-			break // the last block will report it
+		var line []byte
+		if line, rest = cutLine(rest, lineEnd); len(line) == 0 {
+			err = t.rowError(row, errTruncated)
 		}
-		_, body = cutLine(body)
 	}
+	if err == nil {
+		// A value takes a digit and a space, but for the file's last.
+		err = t.checkRoom(len(body)-len(rest)+1, 2*len(t.properties))
+	}
+	if err != nil {
+		// If the first lines are wrong too, that says more.
+		return nil, cmp.Or(t.parseBlock(&block{text: body}, 0, lineEnd), err)
+	}
+	t.rows = make([]byte, t.count*t.stride)
 	parallel.For(len(blocks), func(i int) {
 		b := blocks[i] // a copy, so that cores do not share a cache line
-		b.err = t.parseBlock(&b, i*blockRows)
+		b.rows = t.rows[i*blockRows*t.stride:][:0]
+		b.err = t.parseBlock(&b, i*blockRows, lineEnd)
 		blocks[i] = b
 	})
 	for _, b := range blocks {
@@ -69,19 +84,16 @@ func (t *table) readText(body []byte) (rest []byte, err error) {
 		}
 		t.corners, t.sizes = append(t.corners, b.corners...), append(t.sizes, b.sizes...)
 	}
-	t.rows = t.rows[:t.count*t.stride]
-	return body, nil
+	return rest, nil
 }
 
 // parseBlock holds a row to one line, so that a missing or spare value is an
 // error where it stands and does not shift all that follows.
-func (t *table) parseBlock(b *block, first int) error {
+func (t *table) parseBlock(b *block, first int, lineEnd byte) error {
 	var line []byte
-	var words [][]byte
 	for row := first; row < min(first+blockRows, t.count); row++ {
-		line, b.text = cutLine(b.text)
-		words = appendWords(words[:0], line)
-		err := b.appendTextRow(t.properties, words)
+		line, b.text = cutLine(b.text, lineEnd)
+		err := b.appendTextRow(t.properties, line)
 		if errors.Is(err, errTooFewValues) && len(b.text) == 0 {
 			err = errTruncated
 		}
@@ -92,48 +104,53 @@ func (t *table) parseBlock(b *block, first int) error {
 	return nil
 }
 
-func (d *rowData) appendTextRow(properties []property, words [][]byte) (err error) {
+func (d *rowData) appendTextRow(properties []property, line words) error {
 	for i := range properties {
-		if len(words) == 0 {
-			return errTooFewValues
+		word, err := line.next()
+		if err != nil {
+			return err
 		}
 		if p := &properties[i]; p.isList() {
-			words, err = d.appendTextList(p, words)
+			err = d.appendTextList(p, word, &line)
 		} else {
-			d.rows, err = p.valueType.appendText(d.rows, words[0])
-			words = words[1:]
+			d.rows, err = p.valueType.appendText(d.rows, word)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if len(words) > 0 {
+	if len(skipSpace(line)) > 0 {
 		return errors.New("the line has more values than the header lists")
 	}
 	return nil
 }
 
-func (d *rowData) appendTextList(p *property, words [][]byte) (rest [][]byte, err error) {
-	length, err := p.lengthType.parse(words[0])
+func (d *rowData) appendTextList(p *property, first []byte, line *words) error {
+	length, err := p.lengthType.parse(first)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := checkLength(length, len(words)-1, errTooFewValues); err != nil {
-		return nil, err
+	if err := checkLength(length, len(*line)/2, errTooFewValues); err != nil {
+		return err
 	}
-	items, rest := words[1:1+int(length)], words[1+int(length):]
-	if !p.corners {
-		return rest, nil
+	if p.corners {
+		d.sizes = append(d.sizes, uint32(length))
 	}
-	d.sizes = append(d.sizes, uint32(length))
-	for _, word := range items {
-		index, err := p.valueType.parse(word)
-		if err == nil {
-			err = d.appendCorner(index)
-		}
+	for range int(length) {
+		word, err := line.next()
 		if err != nil {
-			return nil, err
+			return err
+		}
+		if !p.corners {
+			continue
+		}
+		index, err := p.valueType.parse(word)
+		if err != nil {
+			return err
+		}
+		if err := d.appendCorner(index); err != nil {
+			return err
 		}
 	}
-	return rest, nil
+	return nil
 }

@@ -50,7 +50,7 @@ func (r *Request) Load() (*Inputs, error) {
 		}
 	}
 	if reader.selection != r.Options.Selection { // a scene file has chosen
-		reader.selection, reader.opened = r.Options.Selection, nil
+		reader.selection, reader.opened, reader.included = r.Options.Selection, nil, scenefile.Budget{}
 		if files, err = reader.readAll(r.Inputs); err != nil {
 			return nil, err
 		}
@@ -99,6 +99,7 @@ type inputReader struct {
 	mutex     sync.Mutex
 	opened    []string
 	assets    assetCache
+	included  scenefile.Budget
 }
 
 func (r *inputReader) readAll(names []string) ([]*scenefile.File, error) {
@@ -107,11 +108,8 @@ func (r *inputReader) readAll(names []string) ([]*scenefile.File, error) {
 	return files, cmp.Or(failures...)
 }
 
-// Limits on scene files within scene files, which could otherwise multiply without end.
-const (
-	maxNesting       = 16
-	maxNestedObjects = 1 << 20
-)
+// maxNesting is how deep scene files may lie within each other.
+const maxNesting = 16
 
 // read opens one input. within lists the scene files that lead to it.
 func (r *inputReader) read(name string, style scenes.DataStyle, within []string) (*scenefile.File, error) {
@@ -130,7 +128,11 @@ func (r *inputReader) read(name string, style scenes.DataStyle, within []string)
 	case len(within) >= maxNesting:
 		return nil, fmt.Errorf("%s: scene files are nested more than %d deep", name, maxNesting)
 	}
-	file, err := scenefile.Load(name, style, func(asset string, style scenes.DataStyle) (*scenes.Scene, error) {
+	load := scenefile.Load
+	if len(within) > 0 {
+		load = r.included.Load
+	}
+	file, err := load(name, style, func(asset string, style scenes.DataStyle) (*scenes.Scene, error) {
 		inner, err := r.read(asset, style, append(slices.Clip(within), name))
 		if err != nil {
 			return nil, err
@@ -141,9 +143,6 @@ func (r *inputReader) read(name string, style scenes.DataStyle, within []string)
 		return nil, err
 	}
 	r.note(file.Scene.Sources...)
-	if len(within) > 0 && len(file.Scene.Instances)+len(file.Scene.Splats)+len(file.Scene.Cameras) > maxNestedObjects {
-		return nil, fmt.Errorf("%s: a scene file within another may place at most %d objects", name, maxNestedObjects)
-	}
 	return file, nil
 }
 

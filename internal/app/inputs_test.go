@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"os"
@@ -48,6 +49,31 @@ func TestPicturesThatInputsReferToAreNotOverwritten(t *testing.T) {
 		}
 		if err := CheckOutput(filepath.Join(dir, "unused.png"), reader.opened); err != nil {
 			t.Errorf("%s: another picture is refused: %v", name, err)
+		}
+	}
+}
+
+func TestSceneFilesCannotMultiplyWithoutEnd(t *testing.T) {
+	for _, c := range []struct {
+		levels     int
+		last, want string
+	}{
+		{15, "", "scene files; the limit"},
+		{3, "light = [{type = 'point', position = [0, 0, 0], count = 200000, step = [1, 0, 0]}]", "lights; the limit"},
+	} {
+		files := map[string]string{}
+		for level := range c.levels + 1 {
+			text := fmt.Sprintf("asset = [{path = 'a%d.toml'}, {path = 'b%[1]d.toml'}, {path = 'c%[1]d.toml'}]", level+1)
+			if level == c.levels {
+				text = c.last
+			}
+			for _, name := range "abc" {
+				files[fmt.Sprintf("%c%d.toml", name, level)] = "version = 1\n" + text
+			}
+		}
+		inFolderWith(t, files)
+		if _, err := requestFor("a0.toml").Load(); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%d levels: got %v, want %q", c.levels, err, c.want)
 		}
 	}
 }

@@ -1,23 +1,16 @@
 package readtest
 
 import (
-	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
 
+	"driftview/internal/testkit"
 	"driftview/scenes"
 )
 
-// Allocated is the bytes that work takes from Go's heap, whether or not it touches or keeps them.
-func Allocated(work func()) int {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	before := sample[0].Value.Uint64()
-	work()
-	metrics.Read(sample)
-	return int(sample[0].Value.Uint64() - before)
-}
+// Allocated is [testkit.Allocated].
+var Allocated = testkit.Allocated
 
 // ExpectCheapRefusal fails the test unless decoding gives an error that mentions cause, in little memory.
 func ExpectCheapRefusal[T any](t *testing.T, cause string, decode func(data []byte) (T, error), data []byte) {

@@ -2,6 +2,7 @@ package scenefile
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -46,8 +47,8 @@ func readAsset(t *table) placement {
 	}
 }
 
-// placeAssets adds the assets in file order, and reports the first that fails.
-func placeAssets(scene *scenes.Scene, placements []placement, style scenes.DataStyle, open Opener) error {
+// openAssets gives each placement's asset, or reports the first that fails.
+func openAssets(placements []placement, style scenes.DataStyle, open Opener) ([]*scenes.Scene, error) {
 	type result struct {
 		scene *scenes.Scene
 		err   error
@@ -72,23 +73,43 @@ func placeAssets(scene *scenes.Scene, placements []placement, style scenes.DataS
 		results[i] = opened[key]
 	}
 	_ = group.Wait() // its error would be the quickest one, which varies from run to run
-	lights := len(scene.Lights)
+	assets := make([]*scenes.Scene, len(placements))
 	for i, p := range placements {
-		asset := results[i]
-		if asset.err != nil {
-			return p.pathNode.errorf("%w", asset.err)
+		asset := results[i].scene
+		if err := results[i].err; err != nil {
+			return nil, p.pathNode.errorf("%w", err)
 		}
-		if err := asset.scene.CheckScalar(p.data.Scalar); err != nil {
-			return p.scalarNode.errorf("%s: %w", p.path, err)
+		if err := asset.CheckScalar(p.data.Scalar); err != nil {
+			return nil, p.scalarNode.errorf("%s: %w", p.path, err)
 		}
-		if lights += len(asset.scene.Lights); lights > maxLights {
-			return tooManyLights(p.pathNode, lights)
+		if err := cmp.Or(p.pathNode.spend(lightCount, len(asset.Lights)), p.pathNode.spend(objectCount, countObjects(asset))); err != nil {
+			return nil, err
 		}
+		assets[i] = asset
 	}
+	return assets, nil
+}
+
+// placeAssets adds the assets in file order.
+func placeAssets(scene *scenes.Scene, placements []placement, assets []*scenes.Scene) error {
+	var instances, lights int
+	for _, asset := range assets {
+		instances, lights = instances+len(asset.Instances), lights+len(asset.Lights)
+	}
+	scene.Instances, scene.Lights = slices.Grow(scene.Instances, instances), slices.Grow(scene.Lights, lights)
 	for i, p := range placements {
-		scene.Add(p.place(results[i].scene))
+		placed := p.place(assets[i])
+		if slices.ContainsFunc(placed.Instances, func(o scenes.Instance) bool { return isOutOfReach(o.Transform[:]) }) ||
+			slices.ContainsFunc(placed.Splats, func(o scenes.SplatObject) bool { return isOutOfReach(o.Transform[:]) }) {
+			return p.pathNode.errorf("%w", errOutOfReach)
+		}
+		scene.Add(placed)
 	}
 	return nil
+}
+
+func countObjects(scene *scenes.Scene) int {
+	return len(scene.Instances) + len(scene.Splats) + len(scene.Cameras)
 }
 
 // ownStyle has the sizes that scale will bring to those that are asked for.

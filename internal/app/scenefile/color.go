@@ -18,7 +18,7 @@ func ParseHexColor(text string) ([3]uint8, error) {
 	digits, marked := strings.CutPrefix(text, "#")
 	channels, err := hex.DecodeString(digits)
 	if !marked || err != nil || len(channels) != 3 {
-		return [3]uint8{}, fmt.Errorf(`expected a colour as "#RRGGBB", found %q`, text)
+		return [3]uint8{}, fmt.Errorf(`expected a colour as "#RRGGBB", found %.80q`, text)
 	}
 	return [3]uint8(channels), nil
 }

@@ -16,9 +16,23 @@ type document struct {
 	path              string
 	text              []byte
 	fault, unknownKey error
+	budget            *Budget
+	// lineEnds is made when a line is first asked for.
+	lineEnds []int
 }
 
-func (d *document) lineAt(offset int) int { return 1 + bytes.Count(d.text[:offset], []byte{'\n'}) }
+func (d *document) lineAt(offset int) int {
+	if d.lineEnds == nil {
+		end := 0
+		for line := range bytes.Lines(d.text) {
+			if end += len(line); line[len(line)-1] == '\n' {
+				d.lineEnds = append(d.lineEnds, end-1)
+			}
+		}
+	}
+	before, _ := slices.BinarySearch(d.lineEnds, offset)
+	return 1 + before
+}
 
 // node is a TOML value and its place. However they were spelt, tables have kind
 // Table and arrays have kind Array.
@@ -26,6 +40,7 @@ type node struct {
 	doc      *document
 	parent   *node
 	kind     unstable.Kind
+	depth    int
 	offset   int
 	name     string // the key within a table
 	text     string // a scalar's content
@@ -34,22 +49,26 @@ type node struct {
 
 // parse returns the root table.
 func (d *document) parse() (*node, error) {
-	// The parser gives positions, but only the decoder enforces all of TOML's rules.
-	decoded := make(chan error, 1)
-	go func() { decoded <- toml.Unmarshal(d.text, new(map[string]any)) }()
+	if err := d.checkText(); err != nil {
+		return nil, err
+	}
 	root := d.buildTree()
-	if err := <-decoded; err != nil && d.fault == nil {
+	if d.fault != nil {
+		return nil, d.fault
+	}
+	// The parser gives positions, but only the decoder enforces all of TOML's rules.
+	if err := toml.Unmarshal(d.text, new(map[string]any)); err != nil {
 		return nil, d.explain(err)
 	}
-	return root, d.fault
+	return root, nil
 }
 
-// buildTree takes any text, but its result means something only for valid TOML.
+// buildTree takes any text, but its result means something only for valid TOML. It stops at a fault.
 func (d *document) buildTree() *node {
 	root := &node{doc: d, kind: unstable.Table}
 	current := root
 	var parser unstable.Parser
-	for parser.Reset(d.text); parser.NextExpression(); {
+	for parser.Reset(d.text); d.fault == nil && parser.NextExpression(); {
 		switch expression := parser.Expression(); expression.Kind {
 		case unstable.KeyValue:
 			current.descend(expression).fill(expression.Value())
@@ -66,7 +85,7 @@ func (d *document) buildTree() *node {
 
 // descend follows the dotted key of an expression, making tables on the way.
 func (n *node) descend(expression *unstable.Node) *node {
-	for parts := expression.Key(); parts.Next(); {
+	for parts := expression.Key(); n.doc.fault == nil && parts.Next(); {
 		if n.kind == unstable.Array && len(n.children) > 0 {
 			n = n.children[len(n.children)-1]
 		}
@@ -90,8 +109,17 @@ func (n *node) child(name string) *node {
 // add appends an empty table. The parser gives an array no position, so one
 // within another takes its parent's.
 func (n *node) add(name string, at unstable.Range) *node {
-	child := &node{doc: n.doc, parent: n, kind: unstable.Table, offset: max(int(at.Offset), n.offset), name: name}
+	child := &node{doc: n.doc, parent: n, kind: unstable.Table, depth: n.depth + 1, offset: max(int(at.Offset), n.offset), name: name}
 	n.children = append(n.children, child)
+	most := maxKeys
+	if n.depth == 1 && n.name == "material" {
+		most = maxMaterials
+	}
+	if child.depth > maxDepth {
+		child.failf("%w", errTooDeep)
+	} else if n.kind == unstable.Table && len(n.children) > most {
+		child.failf("this table may have at most %d keys", most)
+	}
 	return child
 }
 
@@ -99,7 +127,7 @@ func (n *node) fill(value *unstable.Node) {
 	if value.Kind != unstable.InlineTable {
 		n.kind, n.text = value.Kind, string(value.Data)
 	}
-	for children := value.Children(); children.Next(); {
+	for children := value.Children(); n.doc.fault == nil && children.Next(); {
 		if child := children.Node(); child.Kind == unstable.KeyValue {
 			n.fillInline(child)
 		} else {
@@ -149,7 +177,7 @@ func spellKey(name string) string {
 func (n *node) where() string { return fmt.Sprintf("%s:%d", n.doc.path, n.doc.lineAt(n.offset)) }
 
 func (n *node) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s: %w", n.where(), n.key(), fmt.Errorf(format, args...))
+	return fmt.Errorf("%s: %.200s: %w", n.where(), n.key(), fmt.Errorf(format, args...))
 }
 
 // failf records a fault, unless there is one that this may only follow from.

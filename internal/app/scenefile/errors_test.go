@@ -4,14 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"driftview/scenes"
 )
 
 const (
@@ -46,6 +43,8 @@ var faults = []struct{ text, want string }{
 	{`[[asset]]|path = "a"|scalar = "heat"`, `4: asset.scalar: a: there is no scalar "heat"`},
 	{`[[asset]]|path = "a"|scalar_range = [1, 1]`, `4: asset.scalar_range: expected [low, high]`},
 	{`[[asset]]|path = "a"|colormap = "grey"`, `4: asset.colormap: unknown colormap "grey"; did you mean "gray"?`},
+	{`[[line]]|points = [[1e12, 0, 0]]|scale = 1e9`, `3: line.points: once scaled, it reaches beyond`},
+	{`[[shape]]|type = "box"|size = 1e12|scale = 1e9`, `5: shape.scale: once scaled, it reaches beyond`},
 	{`[[line]]|width = 1`, `2: line.points: missing`},
 	{`[[line]]|points = [0, 0, 0]`, `3: line.points: expected a point, [x, y, z], found 0`},
 	{`[[line]]|points = []`, `3: line.points: expected a list of points`},
@@ -146,6 +145,7 @@ var syntaxFaults = []struct{ text, start, end string }{
 	{`light = [|{range = 1},|{range = 99999999999999999999},|]`, `4: light`, ``},
 	{`[[shape]]|material = {|opacity = 1,|opacity = 2}`, `5: shape.material.opacity: `, ``},
 	{`light = []|[light.a]`, `3: light.a: `, ``},
+	{"[[light]]|range =\u00a01", `3: light.range: `, `with a plain one`},
 	{`???`, `2: syntax: `, ``},
 }
 
@@ -193,24 +193,6 @@ func TestAnyBadValueIsBlamedOnItsOwnLine(t *testing.T) {
 		_, err := load(t, strings.Join(lines, "\n"))
 		if !regexp.MustCompile(fmt.Sprintf(`^gallery.toml:%d: (\w+\.)*%s: .+$`, i+1, key)).MatchString(fmt.Sprint(err)) {
 			t.Fatalf("line %d, %s, gives %v", i+1, lines[i], err)
-		}
-	})
-}
-
-func FuzzLoad(f *testing.F) {
-	_, example := manual(f)
-	f.Add(example)
-	for _, fault := range faults {
-		f.Add(expand(fault.text, "\n"))
-	}
-	for _, fault := range syntaxFaults {
-		f.Add(expand(fault.text, "\n"))
-	}
-	path := filepath.Join(f.TempDir(), "scene.toml")
-	oneLine := regexp.MustCompile(`^` + regexp.QuoteMeta(path) + `:\d+: .+: .+$`)
-	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := Load(write(t, path, text), scenes.DataStyle{}, openSample); err != nil && !oneLine.MatchString(err.Error()) {
-			t.Fatalf("got %q", err)
 		}
 	})
 }

@@ -18,13 +18,21 @@ import (
 // parallel is the sine of the angle within which two directions count as one.
 const parallel = 1e-4
 
+// countLights fails if there would be too many.
+func countLights(fixtures []*fixture) error {
+	for _, f := range fixtures {
+		if err := cmp.Or(f.table.get("count"), f.table.node).spend(lightCount, f.grid.size()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // installFixtures makes the lights. Each profile or cookie is read once.
 func installFixtures(scene *scenes.Scene, fixtures []*fixture) error {
 	total := 0
 	for _, f := range fixtures {
-		if total += f.grid.size(); total > maxLights {
-			return tooManyLights(cmp.Or(f.table.get("count"), f.table.node), total)
-		}
+		total += f.grid.size()
 	}
 	scene.Lights = make([]scenes.Light, 0, total)
 	luminaires, cookies := map[string]*ies.Luminaire{}, map[string]*image.NRGBA{}

@@ -58,8 +58,3 @@ func (g grid) positions(origin mgl32.Vec3) iter.Seq[mgl32.Vec3] {
 		}
 	}
 }
-
-// tooManyLights is the fault of the key that takes the scene past the limit.
-func tooManyLights(at *node, total int) error {
-	return at.errorf("this makes %d lights; the limit for a scene is %d", total, maxLights)
-}

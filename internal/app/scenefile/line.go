@@ -57,7 +57,11 @@ func readPoints(t *table) (points []mgl32.Vec3) {
 		return nil
 	}
 	for _, point := range n.children {
-		points = append(points, mgl32.TransformCoordinate(point.triple("a point, [x, y, z]", anyNumber), transform))
+		placed := mgl32.TransformCoordinate(point.triple("a point, [x, y, z]", anyNumber), transform)
+		if isOutOfReach(placed[:]) {
+			point.failf("%w", errOutOfReach)
+		}
+		points = append(points, placed)
 	}
 	return points
 }

@@ -49,9 +49,9 @@ func (m materials) resolve(n *node) *scenes.Material {
 	case m.named[n.text] != nil:
 		return m.named[n.text]
 	case len(m.named) == 0:
-		n.failf("unknown material %q; define it as [material.%s]", n.text, spellKey(n.text))
+		n.failf("unknown material %.80q; define it as [material.%.80s]", n.text, spellKey(n.text))
 	case n.doc.fault == nil: // a suggestion costs a pass over every name
-		n.failf("unknown material %q; %s", n.text, suggest(n.text, slices.Sorted(maps.Keys(m.named))))
+		n.failf("unknown material %.80q; %s", n.text, suggest(n.text, slices.Sorted(maps.Keys(m.named))))
 	}
 	return m.plain
 }

@@ -19,7 +19,7 @@ var axes = map[string]mgl32.Vec3{
 func ParseAxis(text string) (mgl32.Vec3, error) {
 	axis, ok := axes[strings.ToLower(text)]
 	if !ok {
-		return axis, fmt.Errorf("expected an axis (+X, -X, +Y, -Y, +Z or -Z), found %q", text)
+		return axis, fmt.Errorf("expected an axis (+X, -X, +Y, -Y, +Z or -Z), found %.80q", text)
 	}
 	return axis, nil
 }

@@ -44,15 +44,16 @@ type Opener func(path string, style scenes.DataStyle) (*scenes.Scene, error)
 //
 // style is for the assets and lines that have none of their own.
 func Load(path string, style scenes.DataStyle, open Opener) (*File, error) {
-	data, err := os.ReadFile(path)
+	return (&Budget{isOwn: true}).Load(path, style, open)
+}
+
+// Load is the package's [Load] for a scene file that is an asset of another.
+func (b *Budget) Load(path string, style scenes.DataStyle, open Opener) (*File, error) {
+	text, err := b.readText(path)
 	if err != nil {
 		return nil, err
 	}
-	text, err := toUTF8(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	doc := &document{path: path, text: text}
+	doc := &document{path: path, text: text, budget: b}
 	tree, err := doc.parse()
 	if err != nil {
 		return nil, err
@@ -63,7 +64,8 @@ func Load(path string, style scenes.DataStyle, open Opener) (*File, error) {
 	}
 
 	placements := readEach(root, "asset", readAsset)
-	instances := readEach(root, "shape", newShapeReader(readMaterials(root)).read)
+	shapes := newShapeReader(readMaterials(root))
+	instances := readEach(root, "shape", shapes.read)
 	lines := readEach(root, "line", readLine)
 	fixtures := readEach(root, "light", readFixture)
 	file := &File{
@@ -74,14 +76,40 @@ func Load(path string, style scenes.DataStyle, open Opener) (*File, error) {
 	if err := cmp.Or(doc.unknownKey, doc.fault); err != nil {
 		return nil, err
 	}
+	if err := countLights(fixtures); err != nil {
+		return nil, err
+	}
+	assets, err := openAssets(placements, style, open)
+	if err != nil {
+		return nil, err
+	}
 	if err := installFixtures(file.Scene, fixtures); err != nil {
 		return nil, err
 	}
+	shapes.makeMeshes()
 	file.Scene.Splats = drawLines(lines, style.LineWidth)
-	if err := placeAssets(file.Scene, placements, style, open); err != nil {
+	if err := placeAssets(file.Scene, placements, assets); err != nil {
 		return nil, err
 	}
 	return file, nil
+}
+
+func (b *Budget) readText(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(b.spend(fileCount, 1), b.spend(textBytes, int(info.Size()))); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if data, err = toUTF8(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
 }
 
 func checkVersion(root *table) {
@@ -101,10 +129,12 @@ const sectionNames = `asset|shape|line|material|light|camera|environment|rendere
 var telltaleLine = regexp.MustCompile(
 	`(?im)^[ \t]*(["']?(version|` + sectionNames + `)["']?(\.\S+)?[ \t]*=|\[[\[ \t]*(` + sectionNames + `)s?[ \t]*[\].])`)
 
+// headBytes is as much of a file, or of a statement, as is searched for patterns.
+const headBytes = 64 << 10
+
 // Sniff reports whether data, a file or its start, looks like an attempt at a
 // scene file: text with a line that sets the version or opens a section.
 func Sniff(data []byte) bool {
-	const headBytes = 64 << 10
 	head, err := toUTF8(data[:min(len(data), headBytes)])
 	return err == nil && bytes.IndexByte(head, 0) < 0 && telltaleLine.Match(head)
 }

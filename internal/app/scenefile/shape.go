@@ -1,6 +1,8 @@
 package scenefile
 
 import (
+	"cmp"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/scenes"
@@ -32,9 +34,18 @@ func (g geometry) mesh() *scenes.Mesh {
 	return shapes.Box()
 }
 
+// facets is about the number of quads in the mesh.
+func (g geometry) facets() int {
+	if g.kind == "sphere" || g.kind == "torus" {
+		return g.segments * g.segments / 2
+	}
+	return 3 * g.segments
+}
+
 type shapeReader struct {
 	materials materials
-	meshes    map[geometry]*scenes.Mesh
+	// meshes stay empty until the whole text has been checked.
+	meshes map[geometry]*scenes.Mesh
 }
 
 func newShapeReader(library materials) shapeReader {
@@ -55,13 +66,24 @@ func (r shapeReader) read(t *table) scenes.Instance {
 		size[1] /= 2 * shape.tubeRadius
 	}
 	if r.meshes[shape] == nil {
-		r.meshes[shape] = shape.mesh()
+		r.meshes[shape] = &scenes.Mesh{}
+		t.node.doc.fault = cmp.Or(t.node.doc.fault, t.node.spend(facetCount, shape.facets()))
+	}
+	transform := readTransform(t).Mul4(mgl32.Scale3D(size.Elem()))
+	if isOutOfReach(transform[:]) {
+		t.failf("scale", "%w", errOutOfReach)
 	}
 	return scenes.Instance{
 		Name:      t.text("name"),
 		Mesh:      r.meshes[shape],
 		Material:  r.materials.resolve(t.get("material")),
-		Transform: readTransform(t).Mul4(mgl32.Scale3D(size.Elem())),
+		Transform: transform,
+	}
+}
+
+func (r shapeReader) makeMeshes() {
+	for shape, mesh := range r.meshes {
+		*mesh = *shape.mesh()
 	}
 }
 

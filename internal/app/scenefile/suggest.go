@@ -7,11 +7,15 @@ import (
 
 // suggest names the choice that a wrong word was probably meant to be, or else all of them.
 func suggest(word string, choices []string) string {
+	const longest = 64 // comparing costs the product of the lengths
 	word = strings.ToLower(word)
 	best, fewest := "", len(word)/3+1
 	spelt := make([]string, len(choices))
 	for i, choice := range choices {
 		spelt[i] = spellKey(choice)
+		if max(len(word), len(choice)) > longest {
+			continue
+		}
 		if edits := editDistance(word, strings.ToLower(choice)); edits < fewest {
 			best, fewest = choice, edits
 		}
@@ -19,7 +23,7 @@ func suggest(word string, choices []string) string {
 	if best != "" {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
-	return "choose from " + strings.Join(spelt, ", ")
+	return fmt.Sprintf("choose from %.600s", strings.Join(spelt, ", "))
 }
 
 // editDistance counts insertions, deletions, replacements and swaps of neighbours.

@@ -21,6 +21,7 @@ var syntaxHints = []struct {
 	hint  string
 }{
 	{regexp.MustCompile(`^"[^"]*\\`), backslashHint},
+	{regexp.MustCompile(`^[^"'#]*\x{A0}`), "replace the no-break space with a plain one"},
 	{regexp.MustCompile(`^(True|False|TRUE|FALSE)\b`), "write true or false in lower case"},
 	{regexp.MustCompile(`^(#[[:xdigit:]]{6}|[\pL“‘]|[+-][XYZxyz])`), `put text in "straight quotes"`},
 	{regexp.MustCompile(`^([^"'#]*[\[, ])?[+-]?\.\d`), "write 0.5, not .5"},
@@ -39,7 +40,7 @@ func (d *document) explain(err error) error {
 	}
 	line, _ := decodeErr.Position()
 	table, start := d.statementBefore(line)
-	match := statement.FindSubmatch(d.text[start:])
+	match := statement.FindSubmatch(d.text[start:min(len(d.text), start+headBytes)])
 	if len(match[1]) > 0 {
 		table = ""
 	}
@@ -54,7 +55,7 @@ func (d *document) explain(err error) error {
 			break
 		}
 	}
-	return fmt.Errorf("%s:%d: %s: %s", d.path, line, cmp.Or(joinKey(table, string(match[2])), "syntax"), cause)
+	return fmt.Errorf("%s:%d: %.200s: %.600s", d.path, line, cmp.Or(joinKey(table, string(match[2])), "syntax"), cause)
 }
 
 // statementBefore finds the last statement that is complete above a line. It

@@ -135,7 +135,7 @@ func (t *table) choice(key string, names ...string) string {
 	case !t.has(key):
 		t.failf(key, "missing; choose from %s", strings.Join(names, ", "))
 	case !slices.Contains(names, name):
-		t.failf(key, "unknown %s %q; %s", key, name, suggest(name, names))
+		t.failf(key, "unknown %s %.80q; %s", key, name, suggest(name, names))
 	}
 	return name
 }

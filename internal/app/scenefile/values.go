@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -17,6 +18,15 @@ const (
 	tiny = 1e-12
 	huge = 1e12
 )
+
+// reach bounds products of such numbers, for the same reason.
+const reach = 1e18
+
+var errOutOfReach = fmt.Errorf("once scaled, it reaches beyond the limit of %g", reach)
+
+func isOutOfReach(values []float32) bool {
+	return slices.ContainsFunc(values, func(value float32) bool { return !(mgl32.Abs(value) <= reach) })
+}
 
 // interval is the numbers that a key may have, and their description.
 type interval struct {
@@ -36,13 +46,13 @@ func (n *node) want(expected string) {
 	found := n.text
 	switch n.kind {
 	case unstable.String:
-		found = strconv.Quote(n.text)
+		found = fmt.Sprintf("%.80q", n.text)
 	case unstable.Array:
 		found = fmt.Sprintf("a list of %d", len(n.children))
 	case unstable.Table:
 		found = "a table"
 	}
-	n.failf("expected %s, found %s", expected, found)
+	n.failf("expected %s, found %.400s", expected, found)
 }
 
 func (n *node) isNumber() bool { return n.kind == unstable.Integer || n.kind == unstable.Float }
@@ -68,7 +78,7 @@ func (n *node) integer() int64 {
 func (n *node) number(within interval) float32 {
 	switch value := n.float(); {
 	case math.Abs(value) > huge:
-		n.failf("%s is too large; the limit is %g", n.text, huge)
+		n.failf("%.80s is too large; the limit is %g", n.text, huge)
 	case value >= within.least && value <= within.most:
 		return float32(value)
 	default:
