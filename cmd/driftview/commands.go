@@ -93,9 +93,10 @@ func infoCommand() *cobra.Command {
 
 func devicesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "devices",
-		Short: "List the Vulkan devices",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return app.ListDevices(cmd.OutOrStdout()) },
+		Use:     "devices",
+		Short:   "List the Vulkan devices",
+		Example: "  driftview devices",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return app.ListDevices(cmd.OutOrStdout()) },
 	}
 }

@@ -26,19 +26,33 @@ func main() {
 	os.Exit(run(os.Args[1:], app.Stdout{}, os.Stderr))
 }
 
-func run(args []string, stdout, stderr io.Writer) int {
-	started := false
+func rootCommand(stdout, stderr io.Writer) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "driftview [view] [INPUT...]",
-		Short:         "Draw glTF meshes and Gaussian splats under thousands of lights",
+		Use:   "driftview",
+		Short: "Draw glTF meshes and Gaussian splats under thousands of lights",
+		Long: `Draw glTF meshes and Gaussian splats under thousands of lights.
+
+With inputs and no command, driftview shows them in a window, as "driftview view" does.
+The exit status is 0, 1 for a failure, and 2 for wrong usage.`,
+		Example: `  driftview model.glb capture.ply
+  driftview render model.glb -o model.png
+  driftview compare model.glb --lights 32,1024 --report modes.html`,
+		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true,
-		// cobra has parsed the arguments by now, so later errors are not its own.
-		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(viewCommand(), renderCommand(), compareCommand(), benchCommand(), infoCommand(), devicesCommand())
-	root.SetArgs(withDefaultCommand(root, args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.SetVersionTemplate("driftview {{.Version}}\n")
+	root.AddCommand(viewCommand(), renderCommand(), compareCommand(), benchCommand(), infoCommand(), devicesCommand(), manCommand())
+	addCompletions(root)
+	return root
+}
+
+func run(args []string, stdout, stderr io.Writer) int {
+	root, started := rootCommand(stdout, stderr), false
+	// cobra has parsed the arguments by now, so later errors are not its own.
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.SetArgs(withDefaultCommand(root, args))
 
 	var cmd *cobra.Command
 	err := parallel.CatchFaults(func() (err error) {
@@ -57,16 +71,26 @@ func run(args []string, stdout, stderr io.Writer) int {
 	return exitFailure
 }
 
-// withDefaultCommand puts "view" before arguments that name no command. A bare word
-// that is no file is left for cobra to report, since it is likely a mistyped command.
+// withDefaultCommand puts "view" before arguments that name no command, also where a shell asks how they go on.
 func withDefaultCommand(root *cobra.Command, args []string) []string {
-	if len(args) > 0 {
-		first := args[0]
-		_, err := os.Stat(first)
-		isInput := err == nil || strings.ContainsAny(first, "./:") || strings.HasPrefix(first, "--") && first != "--help"
-		if !isInput || slices.ContainsFunc(root.Commands(), func(cmd *cobra.Command) bool { return cmd.Name() == first }) {
-			return args
+	if len(args) > 1 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		if onlyWord := len(args) == 2; onlyWord && !strings.HasPrefix(args[1], "--") {
+			return args // it may yet become a command
 		}
+		return append(args[:1:1], withDefaultCommand(root, args[1:])...)
+	}
+	if len(args) > 0 && !belongsToView(root, args[0]) {
+		return args
 	}
 	return append([]string{"view"}, args...)
+}
+
+// belongsToView leaves a bare word that is no file for cobra to report, since it is likely a mistyped command.
+func belongsToView(root *cobra.Command, first string) bool {
+	if slices.Contains([]string{"help", "--help", "--version"}, first) ||
+		slices.ContainsFunc(root.Commands(), func(cmd *cobra.Command) bool { return cmd.Name() == first }) {
+		return false
+	}
+	_, err := os.Stat(first)
+	return err == nil || strings.ContainsAny(first, "./:") || strings.HasPrefix(first, "--")
 }
