@@ -293,7 +293,7 @@ func (c *Canvas) Adjust(config RendererConfig) bool {
 // settled is the config as it applies to the scene.
 func (r *Renderer) settled(config RendererConfig) RendererConfig {
 	if r.meshes == nil {
-		config.Samples = 1 // splats are smooth as they are
+		config.Samples = 1 // splats are drawn at the pixel centres, with filters of their own
 	}
 	return config
 }

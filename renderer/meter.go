@@ -83,9 +83,7 @@ func (r *Renderer) levels(config RendererConfig, view, whole scenes.View) (level
 		return nil, nil
 	}
 	config.Show, config.Samples, config.Exposure = showLogLuminance, 1, 0
-	if config.SplatRaster, config.SplatSort = splats.Auto, splats.SortOnGPU; r.splatFeatures(config).Emits() {
-		config.SplatRaster = splats.Quads // whose sums have no limit
-	}
+	config.SplatSort = splats.SortOnGPU
 	config.LightingMode, config.Binner, config.Shading = lighting.Clustered, lighting.OnGPU, ComputeShading
 	canvas, err := r.NewCanvas(config, view.Width, view.Height)
 	if err != nil {

@@ -30,7 +30,7 @@ func TestARelitSheetMatchesTheSameSheetAsAMesh(t *testing.T) {
 	mesh, sky := floorScene(lights...), &scenes.Environment{Width: 2, Height: 1, Radiance: []mgl32.Vec3{{0.1, 0, 0}, {0, 0, 0.2}}}
 	mesh.Environment = sky
 	asMesh := upload(t, mesh)
-	asSplats := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{splatSheet(mgl32.Vec3{}, 12, 100, halfGrey)}, Lights: lights, Environment: sky})
+	asSplats := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{splatSheet(mgl32.Vec3{}, 12, 100)}, Lights: lights, Environment: sky})
 	oblique := facingOrigin(mgl32.Vec3{1, 4, 3})
 	oblique.YFov = 0.6
 	eachRaster(t, func(t *testing.T, config RendererConfig) {
@@ -67,7 +67,7 @@ func TestTheLightingModesGiveTheSameBytesOnRelitSplats(t *testing.T) {
 }
 
 func TestCapturedLightStaysAtAnyExposure(t *testing.T) {
-	kept, plain := splatSheet(mgl32.Vec3{-2, 0, 0}, 3, 12, halfGrey), splatSheet(mgl32.Vec3{2, 0, 0}, 3, 12, halfGrey)
+	kept, plain := splatSheet(mgl32.Vec3{-2, 0, 0}, 3, 12), splatSheet(mgl32.Vec3{2, 0, 0}, 3, 12)
 	plain.Overrides.Relight = new(bool)
 	r := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{kept, plain}})
 	eachRaster(t, func(t *testing.T, config RendererConfig) {
@@ -92,7 +92,7 @@ func meanLight(picture *image.NRGBA, x, y, radius int) (mean float64) {
 func TestMeshesAndSplatsShadeEachOther(t *testing.T) {
 	// Each light throws the shadow of the roof at x = −2 onto the middle of the floor.
 	roofAt := mgl32.Vec3{-2, 2, 0}
-	splatFloor, splatRoof := splatSheet(mgl32.Vec3{}, 10, 40, halfGrey), splatSheet(roofAt, 1.5, 12, halfGrey)
+	splatFloor, splatRoof := splatSheet(mgl32.Vec3{}, 10, 40), splatSheet(roofAt, 1.5, 12)
 	meshFloor, meshRoof := sheet(matte(0.5), mgl32.Vec3{}, 10), sheet(matte(0.5), roofAt, 1.5)
 	for name, scene := range map[string]scenes.Scene{
 		"mesh on splats":   {Instances: []scenes.Instance{meshRoof}, Splats: []scenes.SplatObject{splatFloor}},
@@ -145,4 +145,13 @@ func TestTheRasterisersAgreeOnRelitSplats(t *testing.T) {
 		config.SplatRaster = splats.Tiles
 		expectAlike(t, draw(t, r, config, view), want, 45)
 	}
+}
+
+func TestAFarFloaterSpoilsNoDepth(t *testing.T) {
+	scene, view := floorScene(pointLight(mgl32.Vec3{2, 3, 1}, 20, 0)), facingOrigin(mgl32.Vec3{1, 3, 4}).View(32, 24)
+	cloud := puffs(11, 2000)
+	scene.Splats = []scenes.SplatObject{objectOf(cloud...)}
+	want := draw(t, upload(t, scene), relit(plainConfig()), view)
+	scene.Splats = []scenes.SplatObject{objectOf(append(cloud, gaussian(mgl32.Vec3{0, 0, -5e7}, white, 1, white))...)}
+	expectAlike(t, draw(t, upload(t, scene), relit(plainConfig()), view), want, 60)
 }

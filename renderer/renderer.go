@@ -211,14 +211,14 @@ func (r *Renderer) atlas(config RendererConfig) (_ *shadows.Atlas, err error) {
 	return r.atlases[config.ShadowSlots], err
 }
 
-// shadedBounds encloses all that has a place in a depth buffer.
+// shadedBounds encloses all that has a place in a depth buffer, but for far floaters, which would spoil its precision.
 func (r *Renderer) shadedBounds(config RendererConfig) scenes.Bounds {
 	bounds := scenes.EmptyBounds()
 	if r.meshes != nil {
 		bounds = r.meshes.Bounds()
 	}
 	if r.splatFeatures(config).Relit() {
-		bounds = bounds.Union(r.splats.Bounds()).Union(r.casters(config).Splats.Bounds())
+		bounds = bounds.Union(r.casters(config).Splats.Bounds())
 	}
 	return bounds
 }

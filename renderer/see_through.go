@@ -14,7 +14,7 @@ import (
 const (
 	veilSize = 16
 	// A picture starts with room for so many veils.
-	firstVeilsPerPixel, mostFirstVeils = 2, 16 << 20
+	firstVeilsPerPixel, mostFirstVeils = 1, 4 << 20
 	// veilPasses is how many passes of a frame can collect veils: one behind the glass, and one in front.
 	veilPasses = 2
 )

@@ -83,7 +83,8 @@ func traceBlends(objects []scenes.SplatObject, config RendererConfig, view scene
 			switch kappa := float64(s.Absorption); s.Blend {
 			case scenes.BlendNormal:
 				if a >= 1.0/255 {
-					alpha, surfaces = a, surfaces.Add(c.Mul(through*a))
+					alpha = min(a, 0.99)
+					surfaces = surfaces.Add(c.Mul(through * alpha))
 				}
 			case scenes.BlendOpaque:
 				if a >= 0.5 {
@@ -136,6 +137,17 @@ func TestEachBlendModeMatchesRaysTracedOnTheCPU(t *testing.T) {
 	}
 }
 
+func TestAnOpacityAboveOneMakesSplatsDenser(t *testing.T) {
+	view, objects := plan(4, 40), []scenes.SplatObject{objectOf(puffs(12, 20)...)}
+	r := upload(t, overFloor(0.05, objects...))
+	eachRaster(t, func(t *testing.T, config RendererConfig) {
+		config.SplatStyle.Opacity = 30
+		for _, config.SplatStyle.Blend = range []scenes.SplatBlend{scenes.BlendNormal, scenes.BlendOpaque} {
+			expectAlike(t, draw(t, r, config, view), traceBlends(objects, config, view, 0.05), blendFloor(config.SplatStyle.Blend))
+		}
+	})
+}
+
 func TestObjectsOfDifferentStylesInterleave(t *testing.T) {
 	view, copied := plan(4, 40), objectOf(puffs(2, 30)...)
 	for _, modes := range [][]scenes.SplatBlend{
@@ -150,7 +162,7 @@ func TestObjectsOfDifferentStylesInterleave(t *testing.T) {
 			objects = append(objects, object)
 		}
 		r, want := upload(t, overFloor(0.05, objects...)), traceBlends(objects, plainConfig(), view, 0.05)
-		t.Run(fmt.Sprint(modes), func(t *testing.T) {
+		t.Run(fmt.Sprintf("modes %d", modes), func(t *testing.T) {
 			eachRaster(t, func(t *testing.T, config RendererConfig) {
 				expectAlike(t, draw(t, r, config, view), want, blendFloor(modes...))
 			})

@@ -47,13 +47,13 @@ func blended(object scenes.SplatObject, mode scenes.SplatBlend) scenes.SplatObje
 	return object
 }
 
-// splatSheet is an opaque square that faces up, of flat splats.
-func splatSheet(center mgl32.Vec3, size float32, across int, encodedGrey float32) scenes.SplatObject {
+// splatSheet is an opaque grey square that faces up, of flat splats.
+func splatSheet(center mgl32.Vec3, size float32, across int) scenes.SplatObject {
 	var all []scenes.Splat
 	step := size / float32(across)
 	for i := range across * across {
 		offset := mgl32.Vec3{(float32(i%across)+0.5)*step - size/2, 0, (float32(i/across)+0.5)*step - size/2}
-		all = append(all, gaussian(center.Add(offset), mgl32.Vec3{step, 0, step}, 1, white.Mul(encodedGrey)))
+		all = append(all, gaussian(center.Add(offset), mgl32.Vec3{step, 0, step}, 1, white.Mul(halfGrey)))
 	}
 	return scenes.SplatObject{Cloud: scenes.CloudOf(all, 0), Transform: mgl32.Ident4()}
 }

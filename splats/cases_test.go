@@ -67,9 +67,9 @@ func TestInvalidSplatsAreSkippedAndCounted(t *testing.T) {
 	moved := object(1, splats...)
 	moved.Transform = mgl32.Translate3D(0, 2, 0)
 	eachRaster(t, func(t *testing.T, scope *gpu.Scope, config Config) {
-		set, center := gputest.Must(Upload(scope, []scenes.SplatObject{moved})), mgl32.Vec3{0, 2, 1}
-		if set.Skipped() != 3 || set.Bounds() != (scenes.Bounds{Min: center, Max: center}) {
-			t.Errorf("%d splats are skipped, and the rest lie in %v", set.Skipped(), set.Bounds())
+		set := gputest.Must(Upload(scope, []scenes.SplatObject{moved}))
+		if set.Skipped() != 3 || set.stores[0].bodies[0] != scenes.Around(mgl32.Vec3{0, 0, 1}, 3*wall) {
+			t.Errorf("%d splats are skipped, and the rest lie in %v", set.Skipped(), set.stores[0].bodies[0])
 		}
 		expectPixel(t, newPainter(t, set, config).draw(frontView(1, 1))[0], grey(0.25, 0.5))
 	})

@@ -66,7 +66,7 @@ func (c Casters) Prepare(pass *framegraph.Raster) func(framegraph.Recorder, scen
 		r.BindIndices(s.quads.indices)
 		for i := range s.pages {
 			p := &s.pages[i]
-			if draw.page = s.styled(p, c.style); draw.page.Style&spirv.SplatRelit == 0 {
+			if draw.page = s.pageConstants(p, c.style); draw.page.Style&spirv.SplatRelit == 0 {
 				continue
 			}
 			object := &s.objects[p.object]

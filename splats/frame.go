@@ -52,7 +52,7 @@ func (s *Set) AddPasses(g *framegraph.Graph, config Config, width, height int, c
 
 	raster := f.raster()
 	// A tile finds its way among the veils in one pass over a sorted list.
-	if f.features.ignoresOrder() && (raster == Quads || !config.AmongGlass) {
+	if f.features.ignoresOrder() && (raster == Quads || !config.AmongGlass && !config.AnyBrightness) {
 		f.features |= spirv.SplatFeatureUnsorted
 	}
 	if raster == Quads {
@@ -115,7 +115,7 @@ func (f *Frame) addProjection(forTiles bool, counts framegraph.Buffer, uses ...f
 		Record: func(r framegraph.Recorder) {
 			for i := range f.set.pages {
 				p := &f.set.pages[i]
-				constants = f.set.styled(p, f.config.Style)
+				constants = f.set.pageConstants(p, f.config.Style)
 				constants.ShDegree = uint32(min(p.cloud.SHDegree, f.config.MaxSHDegree))
 				r.Push(gpu.BytesOf(&constants))
 				r.BindBuffer("Chunks", p.buffer)

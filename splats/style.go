@@ -12,7 +12,8 @@ type Features uint32
 func (s *Set) Features(style scenes.SplatStyle) (f Features) {
 	for _, object := range s.objects {
 		own := object.Style(style)
-		f |= 1<<own.Blend | Features(spirv.SplatFeatureRelit*bit(own.Relight)|spirv.SplatFeatureSegments*bit(object.Cloud.Segments))
+		f |= 1<<own.Blend | Features(spirv.SplatFeatureRelit*bit(own.Relight)|spirv.SplatFeatureSegments*bit(object.Cloud.Segments)|
+			spirv.SplatFeatureDense*bit(own.Opacity > 1))
 	}
 	return f
 }
@@ -42,8 +43,8 @@ func (f Features) ignoresOrder() bool {
 	return f.only(scenes.BlendLuminous, scenes.BlendAdditive) || f.only(scenes.BlendMax) || f.only(scenes.BlendOpaque)
 }
 
-// styled is a page's constants under a style.
-func (s *Set) styled(p *page, style scenes.SplatStyle) spirv.SplatPage {
+// pageConstants is a page's constants under a style.
+func (s *Set) pageConstants(p *page, style scenes.SplatStyle) spirv.SplatPage {
 	object, constants := &s.objects[p.object], p.constants
 	style = object.Style(style)
 	constants.Opacity, constants.Amount = style.Opacity, style.CapturedLight

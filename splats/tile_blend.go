@@ -68,7 +68,7 @@ func (f *Frame) blendShader(d *drawing) (string, framegraph.Bindings) {
 func (f *Frame) relitAlike() (capturedLight float32, alike bool) {
 	for i, object := range f.set.objects {
 		style := object.Style(f.config.Style)
-		if !style.Relight || style.Blend != scenes.BlendNormal || object.Cloud.Segments || i > 0 && style.CapturedLight != capturedLight {
+		if !style.Relight || style.Blend != scenes.BlendNormal || object.Cloud.Segments || style.Opacity > 1 || i > 0 && style.CapturedLight != capturedLight {
 			return 0, false
 		}
 		capturedLight = style.CapturedLight

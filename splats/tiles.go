@@ -21,6 +21,8 @@ const (
 	maxCoarsening = 5
 	// gpuBatchLength is how much of a list one dispatch blends, well inside a driver's time-out.
 	gpuBatchLength = 1 << 20
+	// openBatchLength is that where pixels may never close.
+	openBatchLength = 1 << 14
 	// styledCost is how many entries of a plain capture take as many loops as a styled one.
 	styledCost = 4
 )
@@ -48,6 +50,8 @@ type tiles struct {
 	// double in size, which coarsening counts.
 	capacity, budget, coarsening int
 	batchLength, batches         int
+	// longest is the room that the longest list so far has asked for.
+	longest int
 	// maxLength is the longest list that the driver's loops can sort, and
 	// tooLong says that one was longer.
 	maxLength int
@@ -85,7 +89,8 @@ func (t *tiles) fit(needs spirv.SplatNeeds) bool {
 		t.coarsening++
 	}
 	t.capacity = max(t.capacity, entries+entries/4)
-	t.batches = max(t.batches, gpu.DivCeil(longest+longest/4, t.batchLength))
+	t.longest = max(t.longest, longest+longest/4)
+	t.batches = max(t.batches, gpu.DivCeil(t.longest, t.batchLength))
 	t.tooLong = longest > t.maxLength
 	return true
 }
@@ -105,21 +110,32 @@ func (f *Frame) layOutBins(wide bool) {
 		tables.SlabShift = log2(spirv.SplatMinSlabs)
 	}
 	tables.MaskBits = 4 << bit(f.set.slots <= roomyMaskSlots)
-	tables.Capacity, tables.BatchLength = uint32(t.capacity), uint32(t.batchLength)
-	if f.styled() && f.set.device.LoopLimit > 0 {
-		tables.BatchLength = tables.BatchLength / styledCost &^ 3
-	}
-	tables.MaxLength = uint32(min(t.maxLength, t.batches*t.batchLength))
+	tables.Capacity = uint32(t.capacity)
+	f.layOutBatches()
 }
 
-// styled tells that some drawing of the frame may be.
-func (f *Frame) styled() bool { return f.features.hasTraits() || f.config.AmongGlass }
+// layOutBatches sets how much of a list one dispatch blends, and all of them together.
+func (f *Frame) layOutBatches() {
+	t := &f.set.tiles
+	length, room := t.batchLength, t.batches*t.batchLength
+	switch {
+	case f.set.device.LoopLimit > 0 && f.mayBeStyled():
+		length = length / styledCost &^ 3
+	case f.features.Emits() || f.features.unsorted():
+		length = min(length, openBatchLength)
+		room = length * max(gpu.DivCeil(t.longest, length), 1)
+	}
+	f.tables.BatchLength, f.tables.MaxLength = uint32(length), uint32(min(t.maxLength, room))
+}
+
+// mayBeStyled tells that some drawing of the frame may need more than the blend for plain captures.
+func (f *Frame) mayBeStyled() bool { return f.features.hasTraits() || f.config.AmongGlass }
 
 func log2(n int) uint32 { return uint32(bits.Len(uint(n)) - 1) }
 
 func (f *Frame) addTiles() {
 	g, t := f.graph, &f.set.tiles
-	wide := f.width*f.height > widePixels && f.width*f.height > f.set.slots && !f.styled()
+	wide := f.width*f.height > widePixels && f.width*f.height > f.set.slots && !f.mayBeStyled()
 	f.layOutBins(wide)
 	bins := int(f.tables.Bins)
 	planGroups := gpu.DivCeil(bins<<f.tables.SlabShift, cellsPerGroup)

@@ -32,9 +32,8 @@ type store struct {
 	buffer gpu.Buffer
 	// first counts the cloud's splats before the store.
 	first, chunks int
-	// centers encloses the splats that have arrived, and bodies what each chunk of them covers.
-	centers scenes.Bounds
-	bodies  []scenes.Bounds
+	// bodies encloses what each chunk covers, once it has arrived.
+	bodies []scenes.Bounds
 }
 
 // page is a store as one object places it.
@@ -113,7 +112,7 @@ func (s *Set) addStores(cloud *scenes.SplatCloud) error {
 		}
 		s.stores = append(s.stores, &store{
 			cloud: cloud, buffer: buffer, first: first, chunks: chunks,
-			centers: scenes.EmptyBounds(), bodies: slices.Repeat([]scenes.Bounds{scenes.EmptyBounds()}, chunks),
+			bodies: slices.Repeat([]scenes.Bounds{scenes.EmptyBounds()}, chunks),
 		})
 	}
 	return nil
@@ -127,7 +126,6 @@ type piece struct {
 
 // survey is what encoding a piece has found.
 type survey struct {
-	centers scenes.Bounds
 	bodies  []scenes.Bounds
 	skipped int
 }
@@ -148,7 +146,7 @@ func (s *Set) Fill(progress func(share float32) bool) (err error) {
 		if stopped.Load() {
 			return
 		}
-		p, found := pieces[i], survey{centers: scenes.EmptyBounds()}
+		p, found := pieces[i], survey{}
 		size := chunkBytes(p.store.cloud)
 		failure := s.device.Upload(p.store.buffer.Slice(p.firstChunk*size, p.chunks*size), func(staged []byte) { p.encode(staged, &found) })
 		mutex.Lock()
@@ -166,7 +164,7 @@ func (s *Set) record(p piece, found survey) int {
 	s.arrivals.Lock()
 	defer s.arrivals.Unlock()
 	copy(p.store.bodies[p.firstChunk:], found.bodies)
-	p.store.centers, s.skipped, s.arrived = p.store.centers.Union(found.centers), s.skipped+found.skipped, s.arrived+1
+	s.skipped, s.arrived = s.skipped+found.skipped, s.arrived+1
 	return s.arrived
 }
 
@@ -188,7 +186,7 @@ func (p piece) encode(staged []byte, found *survey) {
 			encode(chunk, i, splat, cloud.SHDegree)
 			centers, largest = centers.Include(splat.Position), max(largest, splat.Scale[0], splat.Scale[1], splat.Scale[2])
 		}
-		found.centers, found.bodies = found.centers.Union(centers), append(found.bodies, grown(centers, 3*largest))
+		found.bodies = append(found.bodies, grown(centers, 3*largest))
 	}
 }
 

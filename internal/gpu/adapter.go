@@ -196,6 +196,15 @@ func (adapter *Adapter) findQueueAndFeatures(subgroupOperations C.VkSubgroupFeat
 		return "subgroup vote, arithmetic, ballot and shuffle"
 	}
 
+	var format C.VkFormatProperties
+	C.GetPhysicalDeviceFormatProperties(handle, C.VkFormat(RGBA32F), &format)
+	switch limits := &adapter.properties.limits; {
+	case format.optimalTilingFeatures&C.VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT == 0:
+		return "blending in 32-bit floats"
+	case min(limits.maxColorAttachments, limits.maxPerStageDescriptorStorageImages) < maxColorTargets:
+		return fmt.Sprint(maxColorTargets, " colour attachments and storage images")
+	}
+
 	var a arena
 	defer a.free()
 	offered, features, halfFloats := newFeatureChain(&a)

@@ -86,6 +86,7 @@ CALL(void, GetDeviceQueue, (VkDevice a, uint32_t b, uint32_t c, VkQueue* d), (a,
 CALL(void, GetImageMemoryRequirements, (VkDevice a, VkImage b, VkMemoryRequirements* c), (a, b, c))
 CALL(void, GetPhysicalDeviceFeatures2, (VkPhysicalDevice a, VkPhysicalDeviceFeatures2* b), (a, b))
 CALL(void, GetPhysicalDeviceMemoryProperties, (VkPhysicalDevice a, VkPhysicalDeviceMemoryProperties* b), (a, b))
+CALL(void, GetPhysicalDeviceFormatProperties, (VkPhysicalDevice a, VkFormat b, VkFormatProperties* c), (a, b, c))
 CALL(void, GetPhysicalDeviceProperties, (VkPhysicalDevice a, VkPhysicalDeviceProperties* b), (a, b))
 CALL(void, GetPhysicalDeviceProperties2, (VkPhysicalDevice a, VkPhysicalDeviceProperties2* b), (a, b))
 CALL(void, GetPhysicalDeviceQueueFamilyProperties, (VkPhysicalDevice a, uint32_t* b, VkQueueFamilyProperties* c), (a, b, c))

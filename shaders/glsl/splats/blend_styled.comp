@@ -3,6 +3,7 @@
 
 #define Duo vec2
 
+#include "common/hash.glsl"
 #include "splats/tile.glsl"
 #include "splats/layers.glsl"
 
@@ -111,7 +112,7 @@ void blendInto(inout Pixel pixel, Projected p, Traits traits, uvec2 rank) {
         pixel.sum.light = max(pixel.sum.light, layers.light * through);
     } else if (Unsorted) {
         // Rounding by a hash of the splat keeps the sum of many faint ones right.
-        precise vec3 steps = floor(layers.light * LightSteps + float(rank.x * 2654435769u >> 28) / 16.0 + 1.0 / 32.0);
+        precise vec3 steps = floor(layers.light * LightSteps + float(goldenHash(rank.x) >> 28) / 16.0 + 1.0 / 32.0);
         pixel.sum.light = min(pixel.sum.light + steps / LightSteps, MostLight);
     } else {
         pixel.sum.light += layers.light * through;

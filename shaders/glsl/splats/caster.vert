@@ -1,6 +1,7 @@
 #version 460
 // Wraps a splat, for a shadow map, in a quad that lies where the light's rays meet its greatest density.
 
+#include "common/hash.glsl"
 #include "splats/layout.glsl"
 
 layout(push_constant) uniform Push {
@@ -28,7 +29,7 @@ void main() {
     bool opaque = (page.style & SplatBlendMask) == SplatOpaque;
     float opacity = opaque ? step(0.5, splat.opacity) : splat.opacity, thickness;
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1 & 1) * 2.0 - 1.0;
-    look = vec3(opacity, -1, float((SPLAT_CHUNK * SplatChunkSize + SPLAT_PLACE) * 2654435769u >> 8) / 16777216.0);
+    look = vec3(opacity, -1, float(goldenHash(SPLAT_CHUNK * SplatChunkSize + SPLAT_PLACE) >> 8) / 16777216.0);
     if ((page.style & SplatSegment) != 0) {
         vec3 across = unitOr(cross(axes[0], ray), perpendicularTo(ray)), along = cross(ray, across);
         look.y = abs(dot(axes[0], along)) / sizes.y;

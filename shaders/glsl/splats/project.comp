@@ -9,6 +9,7 @@ layout(constant_id = 0) const bool ForTiles = true;
 layout(constant_id = 1) const bool Draft = false;
 
 #include "common/camera.glsl"
+#include "common/hash.glsl"
 #include "splats/blocks.glsl"
 
 layout(push_constant) uniform Push { SplatPage page; };
@@ -67,7 +68,7 @@ void main() {
     Projected p = project(splat, deviation, traits);
     Footprint footprint = footprintOf(p, deviation);
     // The filter widens each of these to a pixel, so a quarter of them, chosen by a hash, still cover about as much.
-    if (Draft && !emits(page.style) && max(deviation.x, deviation.y) < 1.0 && index * 2654435769u >> 30 != 0) {
+    if (Draft && !emits(page.style) && max(deviation.x, deviation.y) < 1.0 && goldenHash(index) >> 30 != 0) {
         footprint = Footprint(SortOmitted, uvec2(0));
     }
 

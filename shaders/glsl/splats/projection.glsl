@@ -63,7 +63,7 @@ Projected projectGaussian(Splat splat, out vec2 deviation, inout Traits traits) 
     if (emits(page.style)) {
         setReach(p, traits, peak, logReachOfLight(peak));
     } else if (blends(page.style, SplatOpaque)) {
-        setReach(p, traits, peak < 0.5 ? 0.0 : peak, -6.0);
+        setReach(p, traits, peak < 0.5 ? 0.0 : peak, max(ceil(log2(peak)), 0.0) - 6.0);
     }
     if (isRelit(page.style)) {
         // Rays near this one meet the splat's greatest density in a plane.
@@ -95,7 +95,7 @@ Projected projectSegment(Splat splat, out vec2 deviation, inout Traits traits) {
     Projected p;
     p.center = first + traits.halfway + camera.center;
     p.z = 0.5 * (near.z + far.z);
-    // An ellipse around a box is √2 times its size, and a Projected is sure to reach 3.2 deviations.
+    // An ellipse around a box is √2 times its size, and a Projected reaches 3.2 deviations unless it is nearly hidden.
     const float PerSize = 1.42 / 3.2;
     float halfLength = length(traits.halfway), margin = traits.radii.x + 1.0;
     vec2 direction = halfLength > 1e-3 ? traits.halfway / halfLength : vec2(1, 0);

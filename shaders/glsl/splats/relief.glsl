@@ -24,10 +24,12 @@ void keepPlane(uint slot, uint index, Projected p, vec2 away) {
 
 void addToRelief(inout Relief relief, uvec4 plane, float y, Duo weight, Duo through) {
     vec3 z = uintBitsToFloat(plane.xyz);
-    Duo lean = unpackDuo(plane.w), cube = through * through * through;
+    Duo lean = unpackDuo(plane.w);
+    // The weights must sum to exactly what divides them, or depth errs by a share of the whole distance.
+    precise Duo cube = through * through * through;
     relief.leanX = toSum(fma(weight, lean.xx, fromSum(relief.leanX)));
     relief.leanY = toSum(fma(weight, lean.yy, fromSum(relief.leanY)));
-    relief.z += vec2(fromSum(relief.cube) - cube) * (z.y * relief.x + (z.x + z.z * y));
+    relief.z += (vec2(fromSum(relief.cube)) - vec2(cube)) * (z.y * relief.x + (z.x + z.z * y));
     relief.cube = toSum(cube);
 }
 
