@@ -2,6 +2,7 @@ package app
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"iter"
 	"slices"
@@ -98,6 +99,9 @@ func (e *Easel) strips(shot Shot) iter.Seq2[*image.NRGBA, error] {
 		return i.Material.Transmission.Factor > 0
 	})
 	return func(yield func(*image.NRGBA, error) bool) {
+		progress := NewProgress(shot.Size.Y, e.stage.notes.Out)
+		progress.Describe(fmt.Sprint("rows of picture ", shot.Index))
+		defer progress.Close()
 		strip := &image.NRGBA{Stride: 4 * shot.Size.X}
 		for top := 0; top < shot.Size.Y; {
 			t := newTiling(shot.Area.Size(), e.limit, glass)
@@ -110,6 +114,7 @@ func (e *Easel) strips(shot Shot) iter.Seq2[*image.NRGBA, error] {
 			if !yield(strip, err) || err != nil {
 				return
 			}
+			_ = progress.Add(strip.Rect.Dy()) // a progress bar must not fail the job
 			if top = strip.Rect.Max.Y; top == shot.Size.Y {
 				e.noteTiling(t, glass)
 			}
