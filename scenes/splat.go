@@ -48,7 +48,9 @@ func (s *Splat) Color() mgl32.Vec3 { return s.SH[0].Mul(SHC0).Add(mgl32.Vec3{0.5
 
 // SetColor undoes [Splat.Color].
 func (s *Splat) SetColor(encoded mgl32.Vec3) {
-	s.SH[0] = encoded.Sub(mgl32.Vec3{0.5, 0.5, 0.5}).Mul(1 / SHC0)
+	for channel := range encoded {
+		s.SH[0][channel] = (encoded[channel] - 0.5) * (1 / SHC0)
+	}
 }
 
 // HalfAxis goes from a segment's centre to one of its ends.

@@ -73,7 +73,11 @@ func (g *geometry) lines(links []link, vertex, edge *looks) *scenes.SplatCloud {
 	plain := plainLook(radius)
 	lines.Look = func(line int, share float32) strokes.Look {
 		from, to, row := int(links[line].from), int(links[line].to), links[line].row
-		look := edge.over(vertex.over(plain, from).Mix(vertex.over(plain, to), share), row)
+		first, second := plain, plain
+		vertex.read(&first, from)
+		vertex.read(&second, to)
+		look := first.Mix(second, share)
+		edge.read(&look, row)
 		if edge.shares != nil {
 			look.Color = g.palette.At(edge.shares(row))
 		} else if vertex.shares != nil {

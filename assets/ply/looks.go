@@ -46,8 +46,8 @@ func plainLook(radius float32) strokes.Look {
 	return strokes.Look{Color: mgl32.Vec3{plainmesh.Gray, plainmesh.Gray, plainmesh.Gray}, Opacity: 1, Radius: radius}
 }
 
-// over returns look with what a row has in place of its own.
-func (l *looks) over(look strokes.Look, index int) strokes.Look {
+// read replaces those parts of look that a row has.
+func (l *looks) read(look *strokes.Look, index int) {
 	row := l.row(index)
 	for channel, c := range l.colors {
 		look.Color[channel] = l.channel(row, c)
@@ -60,5 +60,4 @@ func (l *looks) over(look strokes.Look, index int) strokes.Look {
 	} else if l.diameter != nil {
 		look.Radius = max(float32(l.value(row, l.diameter[0])/2), 0)
 	}
-	return look
 }

@@ -16,16 +16,18 @@ const pointSpread = 0.6
 // points shows count of the vertices: as discs if they have a size, and else as round
 // Gaussians that close the gaps between them.
 func (g *geometry) points(vertex *looks, count int, vertexOf func(point int) int) *scenes.SplatCloud {
-	cloud := strokes.Discs(count, func(point int) (mgl32.Vec3, strokes.Look) {
+	plain := plainLook(0)
+	cloud := strokes.Discs(count, func(point int, position *mgl32.Vec3, look *strokes.Look) {
 		index := vertexOf(point)
-		look := vertex.over(plainLook(0), index)
+		g.set(position, g.row(index))
+		*look = plain
+		vertex.read(look, index)
 		if vertex.shares != nil {
 			look.Color = g.palette.At(vertex.shares(index))
 		}
 		if g.style.PointSize > 0 {
 			look.Radius = g.style.PointSize / 2
 		}
-		return g.at(index), look
 	})
 	if cloud.Marks.Of = vertexOf; g.style.PointSize > 0 || vertex.hasSize() {
 		return cloud
@@ -41,7 +43,9 @@ func (g *geometry) points(vertex *looks, count int, vertexOf func(point int) int
 	cloud.Segments, cloud.Read = false, func(first int, chunk []scenes.Splat) {
 		readDiscs(first, chunk)
 		for i, distance := range distances()[first:][:len(chunk)] {
-			chunk[i].Scale = mgl32.Vec3{1, 1, 1}.Mul(pointSpread * distance)
+			for axis := range chunk[i].Scale {
+				chunk[i].Scale[axis] = pointSpread * distance
+			}
 		}
 	}
 	return cloud

@@ -73,7 +73,9 @@ func (p *meshParts) add(instance scenes.Instance) {
 
 func (p *meshParts) cloud(topology scenes.Topology, count int) *scenes.SplatCloud {
 	if topology == scenes.Points {
-		return Discs(count, func(point int) (mgl32.Vec3, Look) { return p.position(point), p.look(point) })
+		return Discs(count, func(point int, position *mgl32.Vec3, look *Look) {
+			*position, *look = p.position(point), p.look(point)
+		})
 	}
 	return Lines{
 		Count: count,

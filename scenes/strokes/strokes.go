@@ -39,17 +39,19 @@ func (l Look) Mix(other Look, share float32) Look {
 	}
 }
 
-func (l Look) apply(splat *scenes.Splat, halfLength float32) {
-	splat.Scale, splat.Opacity = mgl32.Vec3{halfLength, l.Radius, l.Radius}, l.Opacity
+func (l *Look) apply(splat *scenes.Splat, halfLength float32) {
+	splat.Scale[0], splat.Scale[1], splat.Scale[2], splat.Opacity = halfLength, l.Radius, l.Radius, l.Opacity
 	splat.SetColor(l.Color)
 }
 
-// Discs is a cloud of points. at may be called from many goroutines.
-func Discs(count int, at func(point int) (mgl32.Vec3, Look)) *scenes.SplatCloud {
+// Discs is a cloud of points. describe may be called from many goroutines. It takes pointers
+// since copying small arrays that were just written stalls the processor.
+func Discs(count int, describe func(point int, position *mgl32.Vec3, look *Look)) *scenes.SplatCloud {
 	read := func(first int, chunk []scenes.Splat) {
+		var look Look
 		for i := range chunk {
-			position, look := at(first + i)
-			chunk[i].Position, chunk[i].Rotation = position, mgl32.QuatIdent()
+			describe(first+i, &chunk[i].Position, &look)
+			chunk[i].Rotation = mgl32.Quat{W: 1}
 			look.apply(&chunk[i], 0)
 		}
 	}
@@ -140,7 +142,8 @@ func (l Lines) cut(part []scenes.Splat, line, first, pieces int) {
 			part[i].Position[axis] = float32(float64(from[axis])*(1-share) + float64(to[axis])*share)
 		}
 		part[i].Rotation = rotation
-		l.Look(line, float32(share)).apply(&part[i], float32(length/float64(2*pieces)))
+		look := l.Look(line, float32(share))
+		look.apply(&part[i], float32(length/float64(2*pieces)))
 	}
 }
 
