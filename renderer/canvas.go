@@ -34,6 +34,7 @@ type Canvas struct {
 	atlas      *shadows.Atlas
 	splats     *splats.Frame
 	veils      veilRoom
+	overview   overview
 
 	// The passes read these when they are recorded.
 	view   scenes.View
@@ -93,7 +94,13 @@ func (c *Canvas) createImages() (err error) {
 		}
 		return image
 	}
-	c.picture = blank("picture", gpu.RGBA8, true)
+	if c.config.endsBehindGlass {
+		c.picture, err = c.scope.NewBlankImage("overview", gpu.ImageDesc{
+			Format: gpu.RGBA16F, Width: c.width, Height: c.height, Levels: gpu.FullMipChain(c.width, c.height), Uses: gpu.Layouts(0).With(gpu.Storage),
+		})
+	} else {
+		c.picture = blank("picture", gpu.RGBA8, true)
+	}
 	c.sampleSum = blank("sample sum", gpu.RGBA32F, c.config.Samples > 1)
 	c.placeholder = blank("placeholder", gpu.RGBA8, false)
 	if err == nil && c.hasVeils() {
@@ -123,6 +130,7 @@ func (c *Canvas) buildFrame() error {
 // Close releases the canvas.
 func (c *Canvas) Close() {
 	c.frameScope.Release()
+	c.overview.close()
 	c.scope.Release()
 }
 
@@ -167,6 +175,8 @@ type Step struct {
 	// View has the canvas's size. Whole is the view that it is a part or a smaller
 	// copy of, or the same view; it decides which lights have shadows.
 	View, Whole scenes.View
+	// Margin, unless zero, is how many pixels at each edge of a window are thrown away.
+	Margin int
 	// Sample counts from 0, which starts a new picture, to below [Canvas.Samples].
 	Sample int
 	// ShadowBudget, unless zero, is how many lights may have their maps drawn. The
@@ -187,6 +197,9 @@ func (c *Canvas) DrawStep(step Step) (*Times, error) {
 func (c *Canvas) step(step Step) error {
 	if view := &step.View; view.Width != c.width || view.Height != c.height {
 		return fmt.Errorf("a view of %d×%d does not fit a canvas of %d×%d", view.Width, view.Height, c.width, c.height)
+	}
+	if err := c.drawOverview(&step); err != nil {
+		return err
 	}
 	for {
 		start := time.Now()

@@ -121,6 +121,8 @@ type RendererConfig struct { //nolint:revive // the name that the manual uses
 	batchSize int
 	// sumsIlluminance makes the meter read lux.
 	sumsIlluminance bool
+	// endsBehindGlass makes a canvas an overview.
+	endsBehindGlass bool
 }
 
 // DefaultConfig returns the settings that `driftview render` starts from.

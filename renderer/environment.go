@@ -15,15 +15,17 @@ import (
 
 var splitSumTable = sync.OnceValue(ibl.DFG)
 
-var sheenTable = sync.OnceValue(func() (texels [][2]float16.Float16) {
-	for _, albedo := range lighting.SheenTable() {
-		texels = append(texels, [2]float16.Float16{float16.Fromfloat32(float32(albedo))})
+// sheenTable is the split-sum table, which has the same size, with the sheen's albedo in blue.
+var sheenTable = sync.OnceValue(func() (texels [][4]uint16) {
+	splitSum := splitSumTable()
+	for i, albedo := range lighting.SheenTable() {
+		texels = append(texels, [4]uint16{splitSum[2*i], splitSum[2*i+1], float16.Fromfloat32(float32(albedo)).Bits()})
 	}
 	return texels
 })
 
 func newSheenTable(scope *gpu.Scope) (*gpu.Image, error) {
-	desc := gpu.ImageDesc{Format: gpu.RG16F, Width: spirv.SheenTableSize, Height: spirv.SheenTableSize}
+	desc := gpu.ImageDesc{Format: gpu.RGBA16F, Width: spirv.SheenTableSize, Height: spirv.SheenTableSize}
 	return scope.NewTexture("sheen table", desc, gpu.Bytes(sheenTable()))
 }
 

@@ -69,13 +69,13 @@ func (b *frameBuilder) addSolidMeshes() (err error) {
 // prepareForwardShading makes what shading in a mesh pass needs, if any will.
 func (b *frameBuilder) prepareForwardShading() (err error) {
 	set := b.renderer.meshes
-	b.sheenTable, b.behindGlass = b.placeholder, b.placeholder
+	b.layeredBindings = framegraph.Bindings{"behindGlass": b.placeholder, "overview": b.placeholder}
 	if set.HasSheen() {
 		table, err := newSheenTable(b.frameScope)
 		if err != nil {
 			return err
 		}
-		b.sheenTable = b.graph.ImportImage("sheen table", table).Through(gpu.Trilinear)
+		b.layeredBindings["splitSumTable"] = b.graph.ImportImage("sheen table", table).Through(gpu.Trilinear)
 	}
 	if b.config.Shading == ForwardShading || set.Has(meshes.Layered) || set.Has(meshes.Glass) || set.Has(meshes.Blended) {
 		b.allLights, err = b.lists.Unbatched()
@@ -127,10 +127,10 @@ func (b *frameBuilder) addForwardPass(layer meshes.Layer) {
 func (b *frameBuilder) forwardPass(name string, layer meshes.Layer, suffix string) framegraph.Raster {
 	shader, bind := "frame/plain", b.shadeBindings
 	if b.renderer.meshes.HasExtensions(layer) {
-		shader, bind = "frame/layered", bind.With(framegraph.Bindings{"sheenTable": b.sheenTable, "behindGlass": b.behindGlass})
+		shader, bind = "frame/layered", bind.With(b.layeredBindings)
 	}
 	return framegraph.Raster{
-		Name: name, Shaders: []string{shader + suffix + ".frag"}, Constants: []uint32{0: b.features, 2: uint32(b.config.Show)},
+		Name: name, Shaders: []string{shader + suffix + ".frag"}, Constants: []uint32{0: b.features, 2: uint32(b.config.Show), 4: flag(b.overview.canvas != nil)},
 		Bind: bind, Push: gpu.BytesOf(&b.allLights),
 	}
 }

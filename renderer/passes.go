@@ -34,8 +34,8 @@ type frameBuilder struct {
 	shadeBindings framegraph.Bindings
 	features      uint32
 	allLights     spirv.LightBatch
-	// sheenTable and behindGlass are what frame/layered.frag binds besides.
-	sheenTable, behindGlass framegraph.Image
+	// layeredBindings are what frame/layered.glsl binds besides, or instead.
+	layeredBindings framegraph.Bindings
 	// kept is what culling on the GPU has left to draw.
 	kept meshes.Kept
 	// cleared holds the targets that no further pass should clear.
@@ -64,6 +64,10 @@ func (c *Canvas) declareFrame() (*framegraph.Graph, error) {
 	}
 	if err := b.addSplatOrder(); err != nil {
 		return nil, err
+	}
+	if c.config.endsBehindGlass {
+		g.CopyWithLevels("overview", g.ImportImage("overview", c.picture), b.addBehindGlass())
+		return g, nil
 	}
 	var window splats.Window
 	if set != nil {

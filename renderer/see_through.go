@@ -22,13 +22,13 @@ const (
 // veilRoom is the number of veils that a canvas has room for, which grows with need.
 type veilRoom struct {
 	capacity int
-	// report gets each pass's pool as the frame leaves it.
+	// report gets the number of veils that each pass had.
 	report gpu.Buffer
 }
 
 func (v *veilRoom) allocate(scope *gpu.Scope, pixels int) (err error) {
 	v.capacity = min(firstVeilsPerPixel*pixels, mostFirstVeils) + 1
-	if v.report, err = scope.NewBuffer("veil needs", veilPasses*gpu.SizeOf[spirv.VeilPool](), gpu.OnHost); err == nil {
+	if v.report, err = scope.NewBuffer("veil needs", 4*veilPasses, gpu.OnHost); err == nil {
 		clear(v.report.Bytes())
 	}
 	return err
@@ -39,8 +39,8 @@ func (v *veilRoom) grow() (lacked bool) {
 	if v.capacity == 0 {
 		return false
 	}
-	for _, pool := range gpu.Cast[spirv.VeilPool](v.report.Bytes()) {
-		if taken := int(pool.Taken); taken >= v.capacity {
+	for _, count := range gpu.Cast[uint32](v.report.Bytes()) {
+		if taken := int(count); taken >= v.capacity {
 			v.capacity, lacked = min(taken+taken/2+1, math.MaxUint32), true
 		}
 	}
@@ -51,14 +51,21 @@ func (c *Canvas) hasVeils() bool {
 	return c.renderer.meshes != nil && c.renderer.meshes.Has(meshes.Blended)
 }
 
+// veilConstants is the push constants of a pass that collects veils.
+type veilConstants struct {
+	lights spirv.LightBatch
+	pool   spirv.VeilPool
+}
+
 // addVeils lays the blended meshes over color in order of depth, and returns the window with their lists.
 func (b *frameBuilder) addVeils(window splats.Window, purpose meshes.Purpose, color framegraph.Image) splats.Window {
 	if !b.hasVeils() {
 		return window
 	}
-	g, pool := b.graph, &spirv.VeilPool{Capacity: uint32(b.veils.capacity)}
+	constants := &veilConstants{b.allLights, spirv.VeilPool{Capacity: uint32(b.veils.capacity)}}
+	g, pool := b.graph, &constants.pool
 	g.Stage(StageShading)
-	poolBlock := g.Uniforms("veil pool", gpu.BytesOf(pool))
+	taken := g.Uniforms("veils taken", make([]byte, 4))
 	window.VeilHeads, window.Veils = g.Buffer("veil heads", 4*b.width*b.height), g.Buffer("veils", veilSize*b.veils.capacity)
 	uses := func(access gpu.Access) []framegraph.Use {
 		return []framegraph.Use{{Buffer: window.VeilHeads, Access: access, Address: &pool.Heads}, {Buffer: window.Veils, Access: access, Address: &pool.Veils}}
@@ -66,16 +73,18 @@ func (b *frameBuilder) addVeils(window splats.Window, purpose meshes.Purpose, co
 	g.Fill(window.VeilHeads, 0)
 
 	pass := b.forwardPass("blended meshes", meshes.Blended, "_veil")
-	pass.State.Depth, pass.Uses = gpu.TestDepth, uses(gpu.RasterRead|gpu.RasterWrite)
-	pass.Bind = pass.Bind.With(framegraph.Bindings{"PoolBlock": poolBlock})
+	const collects = gpu.RasterRead | gpu.RasterWrite
+	pass.State.Depth, pass.Push = gpu.TestDepth, gpu.BytesOf(constants)
+	pass.Uses = append(uses(collects), framegraph.Use{Buffer: taken, Access: collects, Address: &pool.Taken})
 	b.addMeshPass(pass, meshes.Blended, purpose, b.depth)
 
 	behindGlass := flag(purpose == meshes.ForBehindGlass)
-	g.CopyBuffer(g.ImportBuffer("veil needs", b.veils.report.Slice(int(behindGlass)*poolBlock.Size(), poolBlock.Size())), poolBlock)
+	g.CopyBuffer(g.ImportBuffer("veil needs", b.veils.report.Slice(4*int(behindGlass), 4)), taken.Slice(0, 4))
 	g.Compute(framegraph.Compute{
 		Name: "sort veils", Shader: "frame/veils.comp", Constants: []uint32{behindGlass}, Uses: uses(gpu.ComputeRead | gpu.ComputeWrite),
+		Push: gpu.BytesOf(pool),
 		Bind: framegraph.Bindings{
-			"CameraBlock": b.cameraBlock, "PoolBlock": poolBlock, "meshColor": color,
+			"CameraBlock": b.cameraBlock, "meshColor": color,
 			"meshDepth": b.depth, "glassDepth": cmp.Or(window.GlassDepth, b.depth),
 		},
 		Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ShadeGroupSize), gpu.DivCeil(b.height, spirv.ShadeGroupSize)},
@@ -85,22 +94,31 @@ func (b *frameBuilder) addVeils(window splats.Window, purpose meshes.Purpose, co
 
 // addGlass draws what is behind the glass, and then the glass that shows it.
 func (b *frameBuilder) addGlass() {
-	g, set := b.graph, b.renderer.meshes
-	g.Stage(StageShading)
-	if set.Transmits() && b.config.Show == ShowPicture {
-		behind, window := b.color, splats.Window{MeshDepth: b.depth}
-		if b.hasVeils() || b.splats != nil {
-			window.GlassDepth = b.addGlassDepth()
-		}
-		if b.hasVeils() {
-			behind = g.Duplicate("meshes behind glass", b.color, 1)
-			window = b.addVeils(window, meshes.ForBehindGlass, behind)
-		}
-		behind = b.flatten("splats behind glass", b.addSplats(window, behind))
+	g := b.graph
+	if b.showsGlass() {
+		behind := b.addBehindGlass()
 		g.Stage(StageShading)
-		b.behindGlass = g.Duplicate("behind glass", behind, gpu.FullMipChain(b.width, b.height)).Through(gpu.Trilinear)
+		b.layeredBindings["behindGlass"] = g.Duplicate("behind glass", behind, gpu.FullMipChain(b.width, b.height)).Through(gpu.Trilinear)
+		if small := b.overview.canvas; small != nil {
+			b.layeredBindings["overview"] = g.ImportImage("overview", small.picture).Through(gpu.Trilinear)
+		}
 	}
+	g.Stage(StageShading)
 	b.addLayerWithExtensions(meshes.Glass)
+}
+
+// addBehindGlass returns the picture without the nearest glass and all that is in front of that.
+func (b *frameBuilder) addBehindGlass() framegraph.Image {
+	b.graph.Stage(StageShading)
+	behind, window := b.color, splats.Window{MeshDepth: b.depth}
+	if b.hasVeils() || b.splats != nil {
+		window.GlassDepth = b.addGlassDepth()
+	}
+	if b.hasVeils() {
+		behind = b.graph.Duplicate("meshes behind glass", b.color, 1)
+		window = b.addVeils(window, meshes.ForBehindGlass, behind)
+	}
+	return b.flatten("splats behind glass", b.addSplats(window, behind))
 }
 
 func (b *frameBuilder) addGlassDepth() framegraph.Image {

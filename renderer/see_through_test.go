@@ -119,3 +119,12 @@ func TestGlassTintsTheSplatsAndVeilsBehindItAndNoOthers(t *testing.T) {
 		expectEncoded(t, draw(t, r, config, plan(4, 5)), 2, 2, mgl64.Vec3{0.5 + behind(0.5), behind(0.25), behind(1)})
 	})
 }
+
+func TestBlendedGlassIsHalfThere(t *testing.T) {
+	glass := matte(1)
+	glass.BaseColor, glass.Roughness, glass.AlphaMode = mgl32.Vec4{0.5, 0.25, 1, 0.5}, 0, scenes.AlphaBlend
+	glass.Transmission.Factor, glass.IOR = 1, 1
+	scene := overFloor(0.8)
+	scene.Instances = append(scene.Instances, ramp(glass, 5, 0), ramp(veil(red.Vec4(0.5)), 6, 0))
+	expectLinear(t, draw(t, upload(t, scene), plainConfig(), plan(4, 5)), 2, 2, mgl64.Vec3{0.5 + 0.5*0.6, 0.5 * 0.5, 0.5 * 0.8})
+}

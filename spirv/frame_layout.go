@@ -76,6 +76,11 @@ type Look struct {
 	ToneMap           uint32
 	DepthRange        [2]float32    // that ShowDepth spans
 	Heat              [7][4]float32 // HeatStops sRGB-encoded colours, each with the base-2 logarithm of its value
+	// Where the view is a window of a larger picture: see renderer/overview.go.
+	WholeArea     [4]float32 // the picture's corner and size, in the view's pixels
+	OverviewLevel float32    // log2 of its size over the overview's
+	WindowReach   float32    // how far from any pixel that counts the window is sure to go on
+	Unused        [2]float32
 }
 
 type MeshMaterial struct {
@@ -108,10 +113,11 @@ type MeshMaterial struct {
 
 // VeilPool is where a pass keeps the fragments of blended meshes.
 type VeilPool struct {
-	Taken    uint32 // counts on past the capacity; the first place is never used
-	Capacity uint32
+	Taken    uint64 // the address of a count, which goes on past the capacity
 	Heads    uint64
-	Veils    uint64
+	Veils    uint64 // the first place is never used
+	Capacity uint32
+	Unused   uint32
 }
 
 type ResolveStep struct {

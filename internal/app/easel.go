@@ -8,7 +8,6 @@ import (
 
 	"driftview/renderer"
 	"driftview/renderer/shadows"
-	"driftview/scenes"
 )
 
 // Easel draws a stage's shots with one config. It keeps a canvas for as long as their size stays the same.
@@ -49,7 +48,7 @@ func (e *Easel) canvasOf(size image.Point) (_ *renderer.Canvas, err error) {
 
 // Paint returns the shot's finished image, drawn in one piece on its [Easel.Canvas].
 func (e *Easel) Paint(shot Shot) (*image.NRGBA, error) {
-	picture, err := e.draw(shot.View, shot.View)
+	picture, err := e.draw(renderer.Step{View: shot.View, Whole: shot.View})
 	if err != nil {
 		return nil, err
 	}
@@ -63,17 +62,17 @@ func (e *Easel) Paint(shot Shot) (*image.NRGBA, error) {
 	return picture, drawLegend(picture, shot.Area, e.config, e.stage.notes)
 }
 
-// draw returns the pixels of a view, which is whole or a window of it.
-func (e *Easel) draw(view, whole scenes.View) (*image.NRGBA, error) {
-	canvas, err := e.canvasOf(image.Pt(view.Width, view.Height))
+// draw returns the pixels of all the samples of a step's view.
+func (e *Easel) draw(step renderer.Step) (*image.NRGBA, error) {
+	canvas, err := e.canvasOf(image.Pt(step.View.Width, step.View.Height))
 	if err != nil {
 		return nil, err
 	}
 	if err := canvas.Forget(); err != nil {
 		return nil, err
 	}
-	for sample := range canvas.Samples() {
-		if _, err := canvas.DrawStep(renderer.Step{View: view, Whole: whole, Sample: sample}); err != nil {
+	for step.Sample = range canvas.Samples() {
+		if _, err := canvas.DrawStep(step); err != nil {
 			return nil, err
 		}
 	}

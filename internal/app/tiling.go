@@ -115,8 +115,8 @@ func (e *Easel) strips(shot Shot) iter.Seq2[*image.NRGBA, error] {
 				return
 			}
 			_ = progress.Add(strip.Rect.Dy()) // a progress bar must not fail the job
-			if top = strip.Rect.Max.Y; top == shot.Size.Y {
-				e.noteTiling(t, glass)
+			if top = strip.Rect.Max.Y; top == shot.Size.Y && e.ranShort {
+				e.stage.notes.Say("the GPU is short of memory, so the picture is drawn in smaller tiles, and a few pixels may differ from other runs")
 			}
 		}
 	}
@@ -141,7 +141,7 @@ func (e *Easel) paintStrip(strip *image.NRGBA, shot Shot, t tiling) error {
 	}
 	for corner := inView.Min; corner.X < inView.Max.X; corner.X += t.tile.X {
 		window := t.window(corner)
-		drawn, err := e.draw(shot.View.Window(window.Sub(shot.Area.Min)), shot.View)
+		drawn, err := e.draw(renderer.Step{View: shot.View.Window(window.Sub(shot.Area.Min)), Whole: shot.View, Margin: max(t.margin.X, t.margin.Y)})
 		if err != nil {
 			return err
 		}
@@ -149,13 +149,4 @@ func (e *Easel) paintStrip(strip *image.NRGBA, shot Shot, t tiling) error {
 		copyPixels(strip, drawn, inView.Intersect(image.Rectangle{Min: corner, Max: corner.Add(t.tile)}))
 	}
 	return drawLegend(strip, shot.Area, e.config, e.stage.notes)
-}
-
-func (e *Easel) noteTiling(t tiling, glass bool) {
-	if e.ranShort {
-		e.stage.notes.Say("the GPU is short of memory, so the picture is drawn in smaller tiles, and a few pixels may differ from other runs")
-	}
-	if margin := max(t.margin.X, t.margin.Y); glass && margin > 0 {
-		e.stage.notes.Say("the picture is drawn in tiles, so glass shows only what lies within %d pixels of its tile: thick or very rough glass may have seams", margin)
-	}
 }

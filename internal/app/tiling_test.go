@@ -121,16 +121,7 @@ func TestATiledPictureEqualsOneDrawnWhole(t *testing.T) {
 				test.add(scene)
 			}
 			easel := easelFor(t, device, scene, image.Pt(401, 303), test.settings)
-			stage := easel.stage
-			easel.limit.side = 256
-			tiled, strips := image.NewNRGBA(image.Rect(0, 0, 401, 303)), 0
-			for strip, err := range gputest.Must(easel.paintAnySize(stage.Shots[0])).strips {
-				copyPixels(tiled, gputest.Must(strip, err), strip.Rect)
-				strips++
-			}
-			whole := gputest.Must(easel.Paint(stage.Shots[0]))
-			testkit.SaveOnFailure(t, "tiled", tiled)
-			testkit.SaveOnFailure(t, "whole", whole)
+			tiled, whole, strips := tiledAndWhole(t, easel)
 
 			// Rounding may change a level, or move an edge across a lone sample. A seam is 150 pixels or more.
 			changed := 0
@@ -143,5 +134,32 @@ func TestATiledPictureEqualsOneDrawnWhole(t *testing.T) {
 				t.Errorf("in %d strips %d pixels differ, %d of them by more than a level", strips, differing, changed)
 			}
 		})
+	}
+}
+
+func tiledAndWhole(t *testing.T, easel *Easel) (tiled, whole *image.NRGBA, strips int) {
+	shot := easel.stage.Shots[0]
+	easel.limit.side, tiled = 256, image.NewNRGBA(image.Rectangle{Max: shot.Size})
+	for strip, err := range gputest.Must(easel.paintAnySize(shot)).strips {
+		copyPixels(tiled, gputest.Must(strip, err), strip.Rect)
+		strips++
+	}
+	whole = gputest.Must(easel.Paint(shot))
+	testkit.SaveOnFailure(t, "tiled", tiled)
+	testkit.SaveOnFailure(t, "whole", whole)
+	return tiled, whole, strips
+}
+
+func TestGlassShowsWhatLiesBeyondItsTile(t *testing.T) {
+	device := gputest.Open(t)
+	for _, glass := range []struct{ roughness, thickness float32 }{{0.4, 0}, {0.9, 0}, {0.15, 6}} {
+		scene := yard()
+		withGlass(scene)
+		material := scene.Instances[len(scene.Instances)-1].Material
+		material.Roughness, material.Volume.Thickness = glass.roughness, glass.thickness
+		tiled, whole, _ := tiledAndWhole(t, easelFor(t, device, scene, image.Pt(512, 384), map[string]string{"samples": "2"}))
+		if psnr := testkit.PSNR(tiled, whole); psnr < 45 {
+			t.Errorf("with glass of %+v the tiles give %.1f dB", glass, psnr)
+		}
 	}
 }

@@ -244,10 +244,15 @@ func (g *Graph) Duplicate(name string, source Image, levels int) Image {
 	from := g.resources[source.id].desc
 	target := g.Image(name, from.Format, from.Width, from.Height)
 	g.resources[target.id].desc.Levels = levels
+	g.CopyWithLevels(name, target, source)
+	return target
+}
+
+// CopyWithLevels adds a pass that copies a colour image to one of its size, and fills the mip levels of that.
+func (g *Graph) CopyWithLevels(name string, target, source Image) {
 	p := g.newPass(name, func(r Recorder) { r.CopyWithLevels(r.frame.image(target), r.frame.image(source)) })
 	g.declare(p, use{id: source.id, access: gpu.CopyRead, layout: gpu.CopySource})
 	g.declare(p, use{id: target.id, access: gpu.CopyRead | gpu.CopyWrite, layout: gpu.Storage})
-	return target
 }
 
 // pipelines describes each pipeline of the pass.

@@ -104,7 +104,7 @@ func (s *Set) Prepare(pass *framegraph.Raster, layer Layer, purpose Purpose, kep
 }
 
 func (p *Painter) addVariants(pass *framegraph.Raster) {
-	constants := make([]uint32, featuresConstant+1)
+	constants := make([]uint32, max(featuresConstant+1, len(pass.Constants)))
 	copy(constants, pass.Constants)
 	constants[coverageConstant], pass.Constants = p.layer.Coverage(), constants
 	for _, r := range p.set.layers[p.layer] {

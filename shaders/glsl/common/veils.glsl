@@ -10,6 +10,7 @@
 // that of the veil with all those in front of it, and is encoded.
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer Veils { uvec4 at[]; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer VeilHeads { uint at[]; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer VeilCount { uint count; };
 
 const uint NoVeil = 0;
 

@@ -1,5 +1,8 @@
 // Shading in the mesh pass. The result is premultiplied.
 
+#ifdef COLLECTS_VEILS
+#define MORE_CONSTANTS VeilPool pool; // a layered material leaves no binding free
+#endif
 #define SHADES
 #include "frame/material.glsl"
 #include "frame/shade.glsl"
@@ -9,11 +12,9 @@ layout(early_fragment_tests) in; // no forward pass writes depth
 #ifdef COLLECTS_VEILS
 #include "common/veils.glsl"
 
-layout(std430) buffer PoolBlock { VeilPool pool; };
-
 void emit(vec4 color) {
     if (color != vec4(0)) {
-        uint place = atomicAdd(pool.taken, 1) + 1;
+        uint place = atomicAdd(VeilCount(pool.taken).count, 1) + 1;
         if (place < pool.capacity) {
             uint next = atomicExchange(VeilHeads(pool.heads).at[headIndex(ivec2(gl_FragCoord.xy))], place);
             Veils(pool.veils).at[place] = uvec4(packVeilColor(color), floatBitsToUint(gl_FragCoord.z), next);

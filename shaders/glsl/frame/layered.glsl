@@ -17,6 +17,9 @@ uniform sampler2D thicknessMap;
 uniform sampler2D filmMap;
 uniform sampler2D filmThicknessMap;
 uniform sampler2D behindGlass; // display colours, premultiplied, with mipmaps
+uniform sampler2D overview;    // the same for the whole picture, where the view is a window of it
+
+layout(constant_id = 4) const bool HasOverview = false;
 
 void evaluateBase(inout Surface surface) {
     vec4 tint = readMap(specularColorMap, SpecularColorMap);
@@ -60,16 +63,29 @@ float evaluateGlass() {
     return thickness;
 }
 
+// Four taps hide the squares of a coarse level.
+vec4 blurredAt(sampler2D picture, vec2 at, vec2 spread, float level) {
+    vec4 sum = vec4(0);
+    for (int tap = 0; tap < 4; tap++) {
+        sum += 0.25 * textureLod(picture, at + spread * vec2((tap & 1) * 2 - 1, (tap & 2) - 1), level);
+    }
+    return sum;
+}
+
 // What is seen where the refracted ray leaves the volume.
 vec4 lookThrough(Receiver r, float roughness, float thickness) {
     vec4 exit = cameraToClip(directionToCamera(fromEye + refract(-r.toEye, r.normal, material.inverseIOR) * thickness));
-    vec2 at = thickness > 0.0 && exit.w > 0.0 ? exit.xy / exit.w * 0.5 + 0.5 : gl_FragCoord.xy / camera.size;
-    float level = log2(camera.size.x) * roughness * layers.refractedBlur;
-    // Four taps hide the squares of a coarse level.
-    vec2 spread = 0.5 * (exp2(level) - 1.0) / camera.size;
-    vec4 behind = vec4(0);
-    for (int tap = 0; tap < 4; tap++) {
-        behind += 0.25 * textureLod(behindGlass, at + spread * vec2((tap & 1) * 2 - 1, (tap & 2) - 1), level);
+    vec2 at = thickness > 0.0 && exit.w > 0.0 ? (exit.xy / exit.w * 0.5 + 0.5) * camera.size : gl_FragCoord.xy;
+    vec2 corner = HasOverview ? look.wholeArea.xy : vec2(0), size = HasOverview ? look.wholeArea.zw : camera.size;
+    float level = log2(size.x) * roughness * layers.refractedBlur, spread = 0.5 * (exp2(level) - 1.0);
+    vec2 within = HasOverview ? clamp(at, corner + 0.5, corner + size - 0.5) : at;
+    vec4 behind = blurredAt(behindGlass, within / camera.size, spread / camera.size, level);
+    if (HasOverview) {
+        // The overview takes over where it is sharp enough, or the window may end. Only the second depends on the window.
+        vec2 away = abs(within - gl_FragCoord.xy) + 4.0 * spread;
+        float share = max(clamp(level - look.overviewLevel + 1.0, 0.0, 1.0) * min(level, 1.0), smoothstep(0.5, 1.0, max(away.x, away.y) / look.windowReach));
+        share = within == clamp(within, vec2(0), camera.size) ? share : 1.0;
+        behind = mix(behind, blurredAt(overview, (at - corner) / size, spread / size, level - look.overviewLevel), share);
     }
     return behind + vec4(decodeSRGB(look.background), 1) * (look.backgroundAlpha * (1.0 - behind.a));
 }

@@ -3,8 +3,6 @@
 //
 // What each punctual light adds is precise, as in lighting/reflect.glsl.
 
-uniform sampler2D sheenTable;
-
 // Layers is what a Receiver lacks of a fragment's material.
 struct Layers {
     vec3 metal; // its colour, times metallic
@@ -44,7 +42,7 @@ float specularLobe(vec3 normal, vec3 toEye, vec3 toLight, vec3 halfway, float al
 }
 
 // The share of an even sky that a white sheen reflects. The fit passes 1 at grazing angles.
-float sheenAlbedo(float cosine) { return textureLod(sheenTable, vec2(cosine, layers.sheenRoughness), 0.0).r; }
+float sheenAlbedo(float cosine) { return textureLod(splitSumTable, vec2(cosine, layers.sheenRoughness), 0.0).b; }
 
 float belowSheen(float cosine) {
     precise float share = 1.0 - greatest(layers.sheenColor) * min(sheenAlbedo(cosine), 1.0);

@@ -75,6 +75,11 @@ struct Look {
     uint toneMap;
     vec2 depthRange; // that ShowDepth spans
     vec4 heat[7];    // HeatStops sRGB-encoded colours, each with the base-2 logarithm of its value
+    // Where the view is a window of a larger picture: see renderer/overview.go.
+    vec4 wholeArea; // the picture's corner and size, in the view's pixels
+    float overviewLevel; // log2 of its size over the overview's
+    float windowReach;   // how far from any pixel that counts the window is sure to go on
+    vec2 unused;
 };
 
 struct MeshMaterial {
@@ -107,10 +112,11 @@ struct MeshMaterial {
 
 // VeilPool is where a pass keeps the fragments of blended meshes.
 struct VeilPool {
-    uint taken; // counts on past the capacity; the first place is never used
-    uint capacity;
+    uint64_t taken; // the address of a count, which goes on past the capacity
     uint64_t heads;
-    uint64_t veils;
+    uint64_t veils; // the first place is never used
+    uint capacity;
+    uint unused;
 };
 
 struct ResolveStep {

@@ -10,7 +10,7 @@ layout(local_size_x = ShadeGroupSize, local_size_y = ShadeGroupSize) in;
 // Drops the veils in front of the glass, where any is seen.
 layout(constant_id = 0) const bool BehindGlass = false;
 
-layout(std430) readonly buffer PoolBlock { VeilPool pool; };
+layout(push_constant) uniform Push { VeilPool pool; };
 layout(rgba16f) uniform image2D meshColor;
 uniform sampler2D meshDepth;
 uniform sampler2D glassDepth;

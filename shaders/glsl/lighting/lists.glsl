@@ -6,7 +6,13 @@
 #include "lighting/masks.glsl"
 #include "lighting/reflect.glsl"
 
-layout(push_constant) uniform BatchBlock { LightBatch batch; };
+#ifndef MORE_CONSTANTS
+#define MORE_CONSTANTS
+#endif
+layout(push_constant) uniform BatchBlock {
+    LightBatch batch;
+    MORE_CONSTANTS
+};
 layout(std430) readonly buffer Tiles { uint tiles[]; };
 
 uvec3 cellSlabs(uvec2 pixel, float z) {
