@@ -3,11 +3,13 @@ package assets_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -105,4 +107,14 @@ func TestHugeFilesAreRefusedUnread(t *testing.T) {
 		}
 		readtest.ExpectCheapRefusal(t, c.cause, func([]byte) (*scenes.Scene, error) { return assets.Load(path) }, nil)
 	}
+}
+
+// FuzzLoad covers the telling of one format from another. Each reader has a target of its own.
+func FuzzLoad(f *testing.F) {
+	seeds := [][]byte{[]byte(modelText), []byte(pictureText), []byte(camerasText), []byte("solid\nendsolid"), []byte("PK\x03\x04a.webp"), []byte("\x1f\x8b\x08")}
+	for _, way := range slices.Sorted(maps.Keys(referrers)) {
+		seeds = append(seeds, []byte(referrers[way]["a"]))
+	}
+	dir := f.TempDir()
+	readtest.Fuzz(f, func(data []byte) (*scenes.Scene, error) { return assets.Decode(data, dir, scenes.Selection{}) }, seeds...)
 }

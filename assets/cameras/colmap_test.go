@@ -64,6 +64,7 @@ func TestCOLMAPInEverySpelling(t *testing.T) {
 		"binary":          {"cameras.bin", lensesBinary, "images.bin", shotsBinary, "cameras.txt", "stale"},
 		"by empty points": {"points3D.txt", "", "images.txt", shotsText, "cameras.txt", lensesText},
 		"no blank lines":  {"images.txt", strings.ReplaceAll(shotsText, "\n\n", "\n"), "cameras.txt", lensesText},
+		"CR":              {"images.txt", strings.ReplaceAll(shotsText, "\n", "\r"), "cameras.txt", strings.ReplaceAll(lensesText, "\n", "\r")},
 		"Windows":         {"IMAGES.TXT", "\uFEFF" + strings.ReplaceAll(shotsText, "\n", "\r\n"), "Cameras.txt", lensesText},
 	} {
 		scene := loadCOLMAP(t, writeFiles(t, files...))

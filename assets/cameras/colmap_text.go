@@ -20,7 +20,7 @@ var imageCount = regexp.MustCompile(`(?m)^# Number of images: (\d+)`)
 
 // eachLine passes on the lines that are neither blank nor comments.
 func eachLine(data []byte, read func(line []byte) error) error {
-	content, err := text.UTF8(data)
+	content, err := text.Lines(data)
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func TestTransformsErrorsNameTheCause(t *testing.T) {
 		{"[2, 0, 0, 2]", "[2, 0, null, 2]", "rows of four numbers"},
 		{"[2, 0, 0, 2]", "[-2, 0, 0, 2]", "mirrors"},
 		{"[2, 0, 0, 2]", "[0, 0, 0, 2]", "not finite"},
-		{"80", `"80"`, `line 1: property "intrinsics.fl_x"`},
+		{"80", `"80"`, `line 1: property "fl_x"`},
 	} {
 		if _, err := DecodeTransforms([]byte(strings.Replace(transformsText, c[0], c[1], 1)), t.TempDir()); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("got error %v, want %q", err, c[2])

@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"reflect"
@@ -23,9 +24,36 @@ func (n *integer) UnmarshalJSON(text []byte) error {
 	}
 	value, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || value < 0 || value > 1<<40 || value != math.Trunc(value) {
-		return &json.UnmarshalTypeError{Value: "value " + strconv.Quote(string(text)), Type: reflect.TypeFor[integer]()}
+		return unfit[integer](text)
 	}
 	*n = integer(value)
+	return nil
+}
+
+func unfit[T any](text []byte) error {
+	return &json.UnmarshalTypeError{Value: "value " + strconv.Quote(string(text)), Type: reflect.TypeFor[T]()}
+}
+
+// An exact is a list that must have all of its numbers. A plain array would take
+// zero for one that is missing or null, which JavaScript writes for NaN.
+type exact[V vector | ~[16]float32] struct{ value V }
+
+// UnmarshalJSON leaves the value zero for null.
+func (e *exact[V]) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	count := 0
+	for word := range bytes.SplitSeq(bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("[")), []byte("]")), []byte(",")) {
+		number, err := strconv.ParseFloat(string(bytes.TrimSpace(word)), 32)
+		if err != nil || count == len(e.value) {
+			return unfit[V](text)
+		}
+		e.value[count], count = float32(number), count+1
+	}
+	if count < len(e.value) {
+		return unfit[V](text)
+	}
 	return nil
 }
 
@@ -108,10 +136,10 @@ type keysJSON struct {
 type nodeJSON struct {
 	Name               string
 	Children           []integer
-	Matrix             *mgl32.Mat4
-	Translation        mgl32.Vec3
-	Rotation           mgl32.Vec4
-	Scale              *mgl32.Vec3
+	Matrix             *exact[mgl32.Mat4]
+	Translation        exact[mgl32.Vec3]
+	Rotation           exact[mgl32.Vec4]
+	Scale              *exact[mgl32.Vec3]
 	Mesh, Camera, Skin ref
 	Weights            []float32
 	Extensions         struct {

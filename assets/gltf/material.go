@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -55,6 +56,9 @@ func (d *decoder) buildMaterial(use materialUse) (*material, error) {
 		m := &material{Material: convertFactors(source)}
 		if use.unlit && !m.Unlit {
 			m.Unlit, m.BaseColor = true, m.BaseColor.Add(m.Emissive.Vec4(0))
+		}
+		if !finite(m.Emissive) || !finite(m.BaseColor) {
+			return nil, errors.New("its emission is not finite")
 		}
 		var known bool
 		if m.AlphaMode, known = alphaModes[source.AlphaMode]; !known {

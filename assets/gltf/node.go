@@ -99,10 +99,13 @@ func (d *decoder) walk(nodes []integer, parent frame) error {
 
 // rest is the node's own transform.
 func (n *nodeJSON) rest() scenes.Node {
-	node := scenes.Node{Translation: n.Translation, Rotation: n.Rotation, Scale: orDefault(n.Scale, mgl32.Vec3{1, 1, 1})}
+	node := scenes.Node{Translation: n.Translation.value, Rotation: n.Rotation.value, Scale: mgl32.Vec3{1, 1, 1}}
+	if n.Scale != nil {
+		node.Scale = n.Scale.value
+	}
 	// Some exporters write an identity matrix beside the real translation, rotation and scale.
-	if n.Matrix != nil && *n.Matrix != mgl32.Ident4() {
-		node.Matrix = n.Matrix
+	if n.Matrix != nil && n.Matrix.value != mgl32.Ident4() {
+		node.Matrix = &n.Matrix.value
 	}
 	return node
 }

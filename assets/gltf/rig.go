@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -144,22 +145,50 @@ func (d *decoder) finishRig() error {
 		d.rig.Channels = append(d.rig.Channels, channels...)
 	}
 	d.scene = d.scene.Posed(0)
-	return d.settle(still)
+	err := checkPose(d.scene)
+	d.settle(still)
+	return err
 }
 
-// settle makes plain meshes of those that were posed once and for all, and checks the pose.
-func (d *decoder) settle(still []*scenes.Deformation) error {
+// settle makes plain meshes of those that were posed once and for all.
+func (d *decoder) settle(still []*scenes.Deformation) {
 	isStill := map[*scenes.Deformation]bool{}
 	for _, deformation := range still {
 		isStill[deformation] = true
 	}
 	for _, instance := range d.scene.Instances {
-		mesh := instance.Mesh
-		if (mesh.Deformation != nil || instance.Mount != nil) && len(mesh.Indices) > 0 && !finite(instance.Bounds().Size()) {
-			return fmt.Errorf("the mesh of %.40q is not finite once it is posed", instance.Name)
+		if isStill[instance.Mesh.Deformation] {
+			instance.Mesh.Deformation = nil
 		}
-		if isStill[mesh.Deformation] {
-			mesh.Deformation = nil
+	}
+}
+
+// checkPose catches numbers that are finite alone, but not when they are multiplied.
+func checkPose(scene *scenes.Scene) error {
+	notFinite := func(kind, name string) error {
+		return fmt.Errorf("the %s %.40q is not finite once it is posed", kind, name)
+	}
+	checked := map[*scenes.Mesh]bool{}
+	for _, instance := range scene.Instances {
+		mesh := instance.Mesh
+		if !finite(instance.Transform) || len(mesh.Indices) > 0 && !finite(instance.Bounds().Size()) {
+			return notFinite("mesh of", instance.Name)
+		}
+		// Bounds leave out a NaN.
+		if mesh.Deformation != nil && !checked[mesh] {
+			if checked[mesh] = true; slices.ContainsFunc(mesh.Positions, func(position mgl32.Vec3) bool { return !finite(position) }) {
+				return notFinite("mesh of", instance.Name)
+			}
+		}
+	}
+	for _, camera := range scene.Cameras {
+		if !finite(camera.Position) || !finite(camera.Forward) || !finite(camera.Up) {
+			return notFinite("camera", camera.Name)
+		}
+	}
+	for _, light := range scene.Lights {
+		if !finite(light.Position) || !finite(light.Direction.Normalize()) {
+			return notFinite("light", light.Name)
 		}
 	}
 	return nil

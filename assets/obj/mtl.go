@@ -1,6 +1,7 @@
 package obj
 
 import (
+	"bytes"
 	"maps"
 	"math"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"driftview/assets/internal/text"
 	"driftview/scenes"
 )
+
+var factorKeywords = []string{"kd", "ke", "ks", "ns", "d", "tr", "pr", "pm", "ps", "pc", "pcr"}
 
 // A definition is the statements of one material, by their keywords in lower case.
 type definition struct {
@@ -74,7 +77,7 @@ func (l *library) read(data []byte, dir string) error {
 				statements = map[string]text.Words{}
 				l.definitions[rest.Name()] = definition{dir, statements}
 			}
-			statements[key] = rest
+			statements[key] = bytes.Clone(rest)
 			return nil
 		})
 	}
@@ -98,7 +101,9 @@ func (l *library) assign(instances []scenes.Instance, groups []*group) {
 	l.decodeImages()
 	materials := map[string]*scenes.Material{}
 	for _, name := range names {
-		materials[name] = used[name].factors(name)
+		if materials[name] = used[name].factors(name); used[name].hasUnreadFactor() {
+			l.scene.Warnf("material values that are not plain numbers with a decimal point are ignored")
+		}
 		l.applyMaps(materials[name], used[name])
 	}
 	for i, g := range groups {
@@ -126,6 +131,13 @@ func (d definition) color(keyword string) (color mgl32.Vec3, ok bool) {
 		return mgl32.Vec3{}, false
 	}
 	return mgl32.Vec3{max(color[0], 0), max(color[1], 0), max(color[2], 0)}, true
+}
+
+func (d definition) hasUnreadFactor() bool {
+	return slices.ContainsFunc(factorKeywords, func(keyword string) bool {
+		_, ok := d.color(keyword)
+		return !ok && d.statements[keyword].Name() != ""
+	})
 }
 
 // share is a number from 0 to 1.

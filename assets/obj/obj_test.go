@@ -217,3 +217,10 @@ func BenchmarkMillionTriangles(b *testing.B) {
 		}
 	}
 }
+
+func TestDecimalCommasInAMaterialAreReported(t *testing.T) {
+	scene := decode(t, "mtllib a.mtl\nusemtl m\n"+triangle+"f 1 2 3\n", "a.mtl", "newmtl m\nKd 0,5 0,25 1\n")
+	if len(scene.Warnings) != 1 || !strings.Contains(scene.Warnings[0], "decimal point") {
+		t.Errorf("warnings = %q", scene.Warnings)
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"driftview/assets/internal/plainmesh"
 	"driftview/assets/internal/text"
+	"driftview/internal/parallel"
 	"driftview/scenes"
 )
 
@@ -67,18 +68,18 @@ func (p *parser) read(keyword []byte, rest text.Words) error {
 	case "vt":
 		var value mgl32.Vec3
 		_, err := rest.Floats(value[:2], 1)
-		if plainmesh.Finite(value) {
-			p.uvs[p.seen[uv]] = mgl32.Vec2{value[0], 1 - value[1]} // the origin is at the bottom left
+		if !plainmesh.Finite(value) {
+			value = mgl32.Vec3{0, 1}
 		}
-		p.seen[uv]++
-		return err
+		// The origin is at the bottom left.
+		return cmp.Or(err, store(p.uvs, p.next(uv), mgl32.Vec2{value[0], 1 - value[1]}))
 	case "vn":
 		// Exporters write a NaN in many ways, and any leaves the normal zero.
 		var value mgl32.Vec3
-		if _, err := rest.Floats(value[:], 3); err == nil {
-			p.normals[p.seen[normal]] = plainmesh.UnitOrZero(value)
+		if _, err := rest.Floats(value[:], 3); err != nil {
+			value = mgl32.Vec3{}
 		}
-		p.seen[normal]++
+		return store(p.normals, p.next(normal), plainmesh.UnitOrZero(value))
 	case "f":
 		return p.readElement(rest, scenes.Triangles)
 	case "l":
@@ -105,14 +106,28 @@ func (p *parser) readPosition(rest text.Words) error {
 	if err != nil {
 		return err
 	}
-	at := p.seen[position]
-	p.seen[position]++
-	if p.positions[at] = mgl32.Vec3(values[:3]); !plainmesh.Finite(p.positions[at]) {
+	at, point := p.next(position), mgl32.Vec3(values[:3])
+	if !plainmesh.Finite(point) {
 		return errors.New("the position is not finite")
 	}
 	if count == len(values) {
-		p.colors[at] = mgl32.Vec3(values[3:]).Vec4(1)
+		err = store(p.colors, at, mgl32.Vec3(values[3:]).Vec4(1))
 	}
+	return cmp.Or(err, store(p.positions, at, point))
+}
+
+// next hands out the place of a list's next entry.
+func (p *parser) next(list int) int {
+	p.seen[list]++
+	return p.seen[list] - 1
+}
+
+// store fails only if the file was written to after its vertices were counted.
+func store[V any](list []V, at int, value V) error {
+	if at >= len(list) {
+		return parallel.ErrFault
+	}
+	list[at] = value
 	return nil
 }
 

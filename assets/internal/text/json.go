@@ -20,7 +20,7 @@ const (
 )
 
 // exportedName matches the capital by which a field differs from its key.
-var exportedName = regexp.MustCompile(`\b[A-Z][a-z]`)
+var exportedName = regexp.MustCompile(`\b[A-Z]([a-z\d]|\b)`)
 
 // StartsJSON reports whether data opens with the bracket and soon has one of the keys.
 func StartsJSON(data []byte, bracket string, keys ...string) bool {
@@ -45,10 +45,11 @@ func DecodeJSON(data []byte, target any) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		key := exportedName.ReplaceAllStringFunc(mismatch.Field, strings.ToLower)
-		err = fmt.Errorf("property %q cannot be this JSON %.40s", cmp.Or(key, "(top level)"), mismatch.Value)
+		place := ""
 		if mismatch.Offset > 0 { // a type's own UnmarshalJSON does not know it
-			err = fmt.Errorf("line %d: %w", line(mismatch.Offset), err)
+			place, key = fmt.Sprintf("line %d: ", line(mismatch.Offset)), key[strings.LastIndexByte(key, '.')+1:]
 		}
+		return fmt.Errorf("%sproperty %q cannot be this JSON %.60s", place, cmp.Or(key, "(top level)"), mismatch.Value)
 	}
 	return err
 }

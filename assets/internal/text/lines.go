@@ -5,10 +5,15 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"unicode/utf8"
+
+	"driftview/assets/internal/limits"
 )
 
 // pieceSize is enough text to be worth a core's while.
 const pieceSize = 1 << 18
+
+const maxTextBytes = 8 << 30
 
 // A Piece is whole lines of a file.
 type Piece struct {
@@ -16,12 +21,24 @@ type Piece struct {
 	firstLine int
 }
 
-// Pieces cuts a text file into parts that can be read side by side.
-func Pieces(data []byte) ([]Piece, error) {
-	text, err := UTF8(data)
+// Lines is [UTF8] for text whose lines may also end in a bare CR. The result may be data itself.
+func Lines(data []byte) (text []byte, err error) {
+	if err := limits.CheckSize("text", len(data), maxTextBytes); err != nil {
+		return nil, err
+	}
+	// No mark starts in ASCII. Leaving out the copy saves a third of the memory for an OBJ file.
+	if text = data; len(data) > 0 && data[0] >= utf8.RuneSelf {
+		text, err = UTF8(data)
+	}
 	if bytes.IndexByte(text, '\n') < 0 {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
+	return text, err
+}
+
+// Pieces cuts a text file into parts that can be read side by side.
+func Pieces(data []byte) ([]Piece, error) {
+	text, err := Lines(data)
 	var pieces []Piece
 	for line := 1; len(text) > 0; {
 		end := min(pieceSize, len(text))
@@ -53,7 +70,7 @@ func (p Piece) Statements(read func(keyword []byte, rest Words) error) error {
 		number++
 		rest := Words(line)
 		if continues(line) && (joined != nil || len(new(rest).Next()) > 0) {
-			joined = append(append(joined, line[:bytes.LastIndexByte(line, '\\')]...), ' ')
+			joined = append(append(joined, bytes.TrimRight(line, "\\\r\n")...), ' ')
 			continue
 		}
 		if joined != nil {

@@ -4,8 +4,6 @@ package text
 import (
 	"bytes"
 
-	"driftview/assets/internal/limits"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -13,14 +11,8 @@ import (
 // startSize is enough to hold a file's first keys, however it is indented.
 const startSize = 4096
 
-const maxTextBytes = 8 << 30
-
-// UTF8 converts data as its byte order mark says, and drops the mark. The result is
-// a copy, so it stays the same from pass to pass even if a mapped file does not.
+// UTF8 converts data as its byte order mark says, and drops the mark. The result is a copy.
 func UTF8(data []byte) ([]byte, error) {
-	if err := limits.CheckSize("text", len(data), maxTextBytes); err != nil {
-		return nil, err
-	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text, err
 }
