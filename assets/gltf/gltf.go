@@ -25,6 +25,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"driftview/assets/internal/mapped"
+	"driftview/assets/internal/picture"
 	"driftview/internal/parallel"
 	"driftview/scenes"
 )
@@ -89,12 +90,13 @@ type decoder struct {
 	pendingMeshes []pendingMesh
 
 	// These are held against limits.
-	budget                                budget
-	reserved                              map[accessorUse]bool
-	meshoptBytes                          map[integer]int // what the views in each buffer expand to
-	inputBytes, unpackedBytes             int
-	pixelCount, instanceCount, splatCount int
-	zeroCount, longestAccessor            int
+	budget                     budget
+	reserved                   map[accessorUse]bool
+	meshoptBytes               map[integer]int // what the views in each buffer expand to
+	inputBytes, unpackedBytes  int
+	imageTotal                 picture.Total
+	instanceCount, splatCount  int
+	zeroCount, longestAccessor int
 }
 
 // Decode reads one of the file's scenes, posed at time zero. Relative URIs start
@@ -154,6 +156,9 @@ func (d *decoder) choose() error {
 }
 
 func (d *decoder) fillPending() error {
+	if err := d.imageTotal.Check(); err != nil {
+		return err
+	}
 	slices.SortStableFunc(d.pendingImages, func(a, b *pendingImage) int {
 		return cmp.Compare(len(b.encoded), len(a.encoded))
 	})

@@ -40,9 +40,7 @@ func (d *decoder) openImage(index integer, source imageSource) (pending *pending
 	if pending.encoded, err = d.readImage(source); err != nil {
 		return pending, err
 	}
-	size, err := picture.Size(pending.encoded)
-	d.pixelCount += size.X * size.Y
-	return pending, cmp.Or(err, picture.CheckTotal(d.pixelCount), d.unpack(len(pending.encoded)))
+	return pending, cmp.Or(d.imageTotal.Add(pending.encoded), d.unpack(len(pending.encoded)))
 }
 
 func (d *decoder) readImage(source imageSource) ([]byte, error) {

@@ -55,7 +55,7 @@ func TestLimits(t *testing.T) {
 			m.add("nodes", "%s", repeated(`{"mesh":0}`, 4096))
 			return m
 		}},
-		"flat images": {"2147483648 pixels", func() *model {
+		"flat images": {"2415919104 pixels in 324 bytes", func() *model {
 			m := triangle()
 			for i := range 9 {
 				m.add("textures", `{"source":%d}`, m.add("images", `{"uri":%q}`, dataURI(readtest.FlatWebP(16384, 16384, byte(i)))))

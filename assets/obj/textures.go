@@ -76,7 +76,7 @@ type images struct {
 	merged     map[[2]layer]*image.NRGBA
 	opacities  map[*image.NRGBA]opacityMap
 	normalMaps map[*image.NRGBA]bool
-	pixelCount int
+	total      picture.Total
 }
 
 func newImages() images {
@@ -112,15 +112,9 @@ func (l *library) requestImages(d definition) {
 func (l *library) decodeImages() {
 	paths := slices.Sorted(maps.Keys(l.pixels))
 	for _, path := range paths {
-		_ = mapped.With(path, func(data []byte) error { // decoding meets the same error
-			size, err := picture.Size(data)
-			if err == nil {
-				l.pixelCount += size.X * size.Y
-			}
-			return err
-		})
+		_ = mapped.With(path, l.total.Add) // decoding meets the same error
 	}
-	if err := picture.CheckTotal(l.pixelCount); err != nil {
+	if err := l.total.Check(); err != nil {
 		l.scene.Warnf("all textures are skipped: %v", err)
 		return
 	}
@@ -205,8 +199,8 @@ func (l *library) merge(base, other *scenes.Texture, from, to int) *scenes.Textu
 	}
 	if l.merged[key] == nil {
 		box := under.Rect.Union(other.Image.Rect)
-		l.pixelCount += box.Dx() * box.Dy()
-		if err := picture.CheckTotal(l.pixelCount); err != nil {
+		l.total.Pixels += box.Dx() * box.Dy()
+		if err := l.total.Check(); err != nil {
 			l.scene.Warnf("some textures are skipped: %v", err)
 			return base
 		}

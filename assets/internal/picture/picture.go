@@ -18,13 +18,23 @@ import (
 // maxSide is the largest texture that desktop GPUs have in common.
 const maxSide = 16384
 
-// maxTotalPixels bounds all of a model's images together, to 8 GiB.
-const maxTotalPixels = 1 << 31
+// A Total is the size of all of a model's images.
+type Total struct{ Pixels, Bytes int }
 
-// CheckTotal refuses the number of pixels of all of a model's images if it is too large.
-func CheckTotal(pixels int) error {
-	if pixels > maxTotalPixels {
-		return fmt.Errorf("the images together have more than %d pixels", maxTotalPixels)
+// Add counts an image by its header.
+func (t *Total) Add(encoded []byte) error {
+	size, err := Size(encoded)
+	if err == nil {
+		t.Pixels, t.Bytes = t.Pixels+size.X*size.Y, t.Bytes+len(encoded)
+	}
+	return err
+}
+
+// Check refuses more than 8 GiB of pixels. Beyond one image of the largest size, it also
+// refuses what is denser than a PNG can be, since a flat WebP of any size takes 36 bytes.
+func (t *Total) Check() error {
+	if limit := min(1<<31, maxSide*maxSide+mostPixelsPerByte["png"]*t.Bytes); t.Pixels > limit {
+		return fmt.Errorf("the images together have %d pixels in %d bytes, and the limit for them is %d pixels", t.Pixels, t.Bytes, limit)
 	}
 	return nil
 }

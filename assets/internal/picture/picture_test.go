@@ -200,3 +200,11 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestTotalLimit(t *testing.T) {
+	for bytes, limit := range map[int]int{0: 1 << 28, 1000: 1<<28 + 8_256_000, 1 << 30: 1 << 31} {
+		if (&Total{limit, bytes}).Check() != nil || (&Total{limit + 1, bytes}).Check() == nil {
+			t.Errorf("the limit for %d bytes is not %d pixels", bytes, limit)
+		}
+	}
+}
