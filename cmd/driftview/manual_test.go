@@ -33,6 +33,7 @@ var (
 	fencedBlock  = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	indentedLine = regexp.MustCompile(`(?m)^    .*`)
 	continuation = regexp.MustCompile(` *\\\n *`)
+	slurmJob     = regexp.MustCompile(`sbatch .*--wrap[ =]'(.*)'`)
 	// The program is first on its line, or follows an operator or a program that runs others.
 	commandStart = regexp.MustCompile(`(?m)(?:^ *|[|&;] |^ *(?:\w+=\S*|parallel|srun|xargs) (?:.* )?)(?:\./)?driftview( .*|)$`)
 	commandEnd   = regexp.MustCompile(`(  | (#|\|\|?|&&?|2?>|:::) |; ).*`)
@@ -40,7 +41,7 @@ var (
 
 // commandsIn returns the arguments of each driftview command in a page's code, as the shell is given them.
 func commandsIn(page string) (commands []string) {
-	page = continuation.ReplaceAllString(page, " ")
+	page = slurmJob.ReplaceAllString(continuation.ReplaceAllString(page, " "), "$1")
 	code := slices.Concat(indentedLine.FindAllString(fencedBlock.ReplaceAllString(page, ""), -1), blocksIn(page, "sh"))
 	for _, match := range commandStart.FindAllStringSubmatch(strings.Join(code, "\n"), -1) {
 		commands = append(commands, strings.TrimSpace(commandEnd.ReplaceAllString(match[1], "")))
@@ -64,10 +65,11 @@ func TestExamplesAreFound(t *testing.T) {
 		"    driftview render a.glb \\\n        -o - | display\n" +
 		"    parallel -j 2 driftview render --shard {}/2 ::: 1 2\n" +
 		"    make && driftview info 'a;b' > out.txt\n" +
+		"    sbatch --array 1-2 --wrap 'driftview info b.glb'\n" +
 		"    a.toml:1: this driftview is too old\n" +
 		"    go install ./cmd/driftview\n" +
 		"```\n    driftview as output\n```\n```sh\nsrun driftview devices\n```\n"
-	want := []string{"a.glb", "", "render a.glb -o -", "render --shard {}/2", "info 'a;b'", "devices"}
+	want := []string{"a.glb", "", "render a.glb -o -", "render --shard {}/2", "info 'a;b'", "info b.glb", "devices"}
 	if got := commandsIn(page); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
