@@ -238,7 +238,7 @@ func (c *Canvas) prepare(step *Step) error {
 	c.camera = gpuview.Camera(c.view)
 	c.camera.Jitter, c.sample = c.jitters[step.Sample], spirv.ResolveStep{Index: uint32(step.Sample), Count: uint32(len(c.jitters))}
 	if c.splats != nil {
-		if err := c.splats.SetView(view, c.look.Exposure, step.Moving); err != nil {
+		if err := c.splats.Aim(splats.Shot{View: view, Shrink: view.Fx / step.Whole.Fx, Exposure: c.look.Exposure, Moving: step.Moving}); err != nil {
 			return err
 		}
 	}

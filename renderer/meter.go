@@ -16,7 +16,7 @@ import (
 const (
 	// meterSize is the longer side of the small picture that is metered.
 	meterSize = 160
-	// glowMeterSize is that for splats that emit. Each covers a pixel at least, so their sum grows as a picture shrinks.
+	// glowMeterSize is that for splats that emit. A small picture would smear bright points into a dim haze.
 	glowMeterSize = 2048
 	// middleGrey is where the mean of the lit surfaces is put.
 	middleGrey = 0.18

@@ -234,6 +234,23 @@ func TestLightIsToneMappedAndMetered(t *testing.T) {
 	})
 }
 
+func TestASmallStandInHoldsAsMuchLightAsItsPicture(t *testing.T) {
+	stars := puffs(13, 3000)
+	for i := range stars {
+		stars[i].Scale = white.Mul(0.002)
+	}
+	r := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{{Cloud: scenes.CloudOf(stars, 0), Transform: mgl32.Ident4()}}})
+	config, whole := plainConfig(), plan(4, 132)
+	config.SplatStyle.Blend = scenes.BlendLuminous
+	want := meanLight(draw(t, r, config, whole), 66, 66, 65)
+	canvas := gputest.Must(r.NewCanvas(config, 33, 33))
+	defer canvas.Close()
+	gputest.Must(canvas.DrawStep(Step{View: whole.Resampled(33, 33), Whole: whole}))
+	if got := meanLight(gputest.Must(canvas.Read()), 16, 16, 16); math.Abs(got/want-1) > 0.05 {
+		t.Errorf("the mean light is %.4f in the picture, and %.4f in its stand-in", want, got)
+	}
+}
+
 func TestTheCPUSortGivesTheGPUsPictureAndNoSortTheStorageOrder(t *testing.T) {
 	config, moved := plainConfig(), objectOf(puffs(4, 700)...)
 	moved.Transform = mgl32.HomogRotate3DY(1)

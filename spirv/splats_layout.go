@@ -110,7 +110,7 @@ type SplatTables struct {
 	BatchLength       uint32 // a multiple of 4
 	BlendGroupsPerBin uint32
 	Exposure          float32 // that the light of splats is summed at
-	Unused            uint32
+	Shrink            float32 // of the picture, from the one that it stands in for
 }
 
 // SplatVeils holds the addresses of common/veils.glsl.

@@ -80,7 +80,7 @@ func (p *painter) run(view scenes.View, timing framegraph.Timing) {
 		if again {
 			p.build(view.Width, view.Height)
 		}
-		gputest.Must(0, p.passes.SetView(view, 1, false))
+		gputest.Must(0, p.passes.Aim(Shot{View: view, Shrink: 1, Exposure: 1}))
 		if err := p.set.device.Run(func(cmd *gpu.Commands) { p.frame.Record(cmd, timing) }); err != nil {
 			panic(err)
 		}

@@ -42,7 +42,6 @@ const (
 // AddPasses adds the passes that project and order the splats. Camera is the shaders' CameraBlock.
 func (s *Set) AddPasses(g *framegraph.Graph, config Config, width, height int, camera framegraph.Buffer) (*Frame, error) {
 	f := &Frame{set: s, graph: g, config: config, features: s.Features(config.Style), width: width, height: height, camera: camera}
-	f.tables.Exposure = 1
 	f.depthsBlock = g.Uniforms("splat depths", gpu.BytesOf(&s.depths))
 	f.tablesBlock = g.Uniforms("splat tables", gpu.BytesOf(&f.tables))
 	f.needs = g.ImportBuffer("splat needs", s.report)
@@ -78,12 +77,22 @@ func (f *Frame) raster() Raster {
 	}
 }
 
-// SetView sets the view of the frames to come, and the factor that light is summed at.
-// While moving, the CPU sort may lag: see [Frame.Pending]. It allocates nothing.
-func (f *Frame) SetView(view scenes.View, exposure float32, moving bool) error {
-	f.tables.Exposure = exposure
-	if f.set.setView(view); f.sortsOnCPU {
-		return f.set.order.update(f.set.device, view, !moving)
+// Shot is what changes from one run of a frame to the next.
+type Shot struct {
+	View scenes.View
+	// Shrink is the size of the view over that of the picture that it stands in for, or 1.
+	Shrink float32
+	// Exposure is the factor that light is summed at.
+	Exposure float32
+	// Moving lets the CPU sort lag: see [Frame.Pending].
+	Moving bool
+}
+
+// Aim sets the shot of the runs to come. It allocates nothing.
+func (f *Frame) Aim(shot Shot) error {
+	f.tables.Exposure, f.tables.Shrink = shot.Exposure, shot.Shrink
+	if f.set.setView(shot.View); f.sortsOnCPU {
+		return f.set.order.update(f.set.device, shot.View, !shot.Moving)
 	}
 	return nil
 }

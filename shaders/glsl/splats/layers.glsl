@@ -86,8 +86,7 @@ Touch touchSegment(Traits traits, vec2 offset) {
     float halfLength = length(traits.halfway);
     vec2 direction = halfLength > 1e-3 ? traits.halfway / halfLength : vec2(1, 0);
     float along = dot(offset, direction), within = clamp(along, -halfLength, halfLength), share = 0.5 + 0.5 * within / max(halfLength, 1e-3);
-    bool sums = emits(traits.style) && !blends(traits.style, SplatMax);
-    bool endsRound = halfLength <= 1e-3 || !sums && (traits.strength > 0.99 || !blends(traits.style, SplatNormal));
+    bool endsRound = halfLength <= 1e-3 || !sums(traits.style) && (traits.strength > 0.99 || !blends(traits.style, SplatNormal));
     vec2 aside = offset - direction * (endsRound ? within : along);
     float radius = mix(traits.radii.x, traits.radii.y, share);
     float covered = clamp(radius + 0.5 - length(aside), 0.0, 1.0) * (endsRound ? 1.0 : max(min(halfLength - along, 0.5) + min(halfLength + along, 0.5), 0.0));

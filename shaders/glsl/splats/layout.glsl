@@ -107,7 +107,7 @@ struct SplatTables {
     uint batchLength; // a multiple of 4
     uint blendGroupsPerBin;
     float exposure; // that the light of splats is summed at
-    uint unused;
+    float shrink;   // of the picture, from the one that it stands in for
 };
 
 // SplatVeils holds the addresses of common/veils.glsl.

@@ -59,6 +59,9 @@ Projected projectGaussian(Splat splat, out vec2 deviation, inout Traits traits) 
     if (blends(page.style, SplatVolumetric)) {
         // The splat's mass, spread over its filtered footprint.
         peak = splat.opacity * sqrt(2.0 * Pi / e.area) * abs(dot(cross(alongX, alongY), alongZ)) * length(ray);
+    } else if (sums(page.style) && page.antialiased == 0) {
+        // The filter adds light, and must add no more in a small stand-in than in the real picture.
+        peak *= sqrt(ellipseOf(alongX, alongY, page.filterVariance * tables.shrink * tables.shrink).area / e.area);
     }
     if (emits(page.style)) {
         setReach(p, traits, peak, logReachOfLight(peak));
@@ -105,6 +108,8 @@ Projected projectSegment(Splat splat, out vec2 deviation, inout Traits traits) {
     float peak = splat.opacity;
     if (blends(page.style, SplatVolumetric)) { // the mean way through a cylinder, thinned as it was widened
         peak *= 0.5 * Pi * radius * min(radii.x / LeastRadius, 1.0);
+    } else if (sums(page.style)) {
+        peak *= clamp(radii.x / LeastRadius, min(tables.shrink, 1.0), 1.0);
     }
     setReach(p, traits, peak, 0.0);
     return p;

@@ -27,6 +27,7 @@ struct Traits {
 
 bool blends(uint style, uint mode) { return (SplatFeatures >> mode & 1) != 0 && (style & SplatBlendMask) == mode; }
 bool emits(uint style) { return HasLight && (SplatLightFeatures >> (style & SplatBlendMask) & 1) != 0; }
+bool sums(uint style) { return emits(style) && !blends(style, SplatMax); }
 bool isSegment(uint style) { return HasSegments && (style & SplatSegment) != 0; }
 bool isRelit(uint style) { return HasRelit && (style & SplatRelit) != 0; }
 
