@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
-	"driftview/assets/internal/readtest"
 	"driftview/internal/parallel"
 	"driftview/scenes"
 )
@@ -175,6 +174,3 @@ func ExpectTruncationsFail(t testing.TB, decode Decoder, data []byte) {
 		}
 	}
 }
-
-// Fuzz is [readtest.Fuzz].
-func Fuzz(f *testing.F, decode Decoder, seeds ...[]byte) { readtest.Fuzz(f, decode, seeds...) }
