@@ -29,7 +29,7 @@ type Mode uint8
 
 // The lighting modes.
 const (
-	// Auto is whichever of the others is fastest for the scene.
+	// Auto picks one of the others by a fixed rule, measured to be near the fastest.
 	Auto Mode = iota
 	// Forward takes every light in the frustum. It is the ground truth.
 	Forward

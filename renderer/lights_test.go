@@ -256,7 +256,7 @@ func TestTheWalkOfAGPUGivesTheSameBytes(t *testing.T) {
 }
 
 func TestLightsWithSubgroupsOfFour(t *testing.T) {
-	gputest.RerunWithSubgroupsOfFour(t, "TestTheWalkOfAGPU|TestBrightnessFollows|TestOddPictureSizes")
+	gputest.RerunWithSubgroupsOfFour(t, "TestTheWalkOfAGPU", "TestBrightnessFollows", "TestOddPictureSizes", "TestAnOpacityAboveOne")
 }
 
 func TestAnInfiniteIntensityStaysWithinItsRange(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/internal/gpu/gputest"
+	"driftview/internal/testkit"
 	"driftview/scenes"
 	"driftview/splats"
 )
@@ -38,7 +39,7 @@ func TestARelitSheetMatchesTheSameSheetAsAMesh(t *testing.T) {
 		for _, view := range []scenes.View{plan(5, 64), oblique.View(64, 48)} {
 			want := draw(t, asMesh, config, view)
 			for _, config.Shading = range []Shading{ComputeShading, DeferredShading} {
-				expectAlike(t, draw(t, asSplats, relit(config), view), want, 47)
+				testkit.ExpectPSNR(t, draw(t, asSplats, relit(config), view), want, 47)
 			}
 			got, stops := gputest.Must(asSplats.Meter(relit(config), view)), gputest.Must(asMesh.Meter(config, view))
 			if mgl32.Abs(got-stops) > 0.05 {
@@ -143,7 +144,7 @@ func TestTheRasterisersAgreeOnRelitSplats(t *testing.T) {
 		config.SplatRaster, config.SplatStyle.CapturedLight = splats.Quads, 0.25
 		want := draw(t, r, config, view)
 		config.SplatRaster = splats.Tiles
-		expectAlike(t, draw(t, r, config, view), want, 45)
+		testkit.ExpectPSNR(t, draw(t, r, config, view), want, 45)
 	}
 }
 
@@ -153,5 +154,5 @@ func TestAFarFloaterSpoilsNoDepth(t *testing.T) {
 	scene.Splats = []scenes.SplatObject{objectOf(cloud...)}
 	want := draw(t, upload(t, scene), relit(plainConfig()), view)
 	scene.Splats = []scenes.SplatObject{objectOf(append(cloud, gaussian(mgl32.Vec3{0, 0, -5e7}, white, 1, white))...)}
-	expectAlike(t, draw(t, upload(t, scene), relit(plainConfig()), view), want, 60)
+	testkit.ExpectPSNR(t, draw(t, upload(t, scene), relit(plainConfig()), view), want, 60)
 }

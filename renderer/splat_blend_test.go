@@ -14,6 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"driftview/internal/gpu/gputest"
+	"driftview/internal/testkit"
 	"driftview/scenes"
 	"driftview/splats"
 )
@@ -131,7 +132,7 @@ func TestEachBlendModeMatchesRaysTracedOnTheCPU(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eachRaster(t, func(t *testing.T, plain RendererConfig) {
 				config.SplatRaster = plain.SplatRaster
-				expectAlike(t, draw(t, r, config, view), want, blendFloor(config.SplatStyle.Blend))
+				testkit.ExpectPSNR(t, draw(t, r, config, view), want, blendFloor(config.SplatStyle.Blend))
 			})
 		})
 	}
@@ -143,7 +144,7 @@ func TestAnOpacityAboveOneMakesSplatsDenser(t *testing.T) {
 	eachRaster(t, func(t *testing.T, config RendererConfig) {
 		config.SplatStyle.Opacity = 30
 		for _, config.SplatStyle.Blend = range []scenes.SplatBlend{scenes.BlendNormal, scenes.BlendOpaque} {
-			expectAlike(t, draw(t, r, config, view), traceBlends(objects, config, view, 0.05), blendFloor(config.SplatStyle.Blend))
+			testkit.ExpectPSNR(t, draw(t, r, config, view), traceBlends(objects, config, view, 0.05), blendFloor(config.SplatStyle.Blend))
 		}
 	})
 }
@@ -164,7 +165,7 @@ func TestObjectsOfDifferentStylesInterleave(t *testing.T) {
 		r, want := upload(t, overFloor(0.05, objects...)), traceBlends(objects, plainConfig(), view, 0.05)
 		t.Run(fmt.Sprintf("modes %d", modes), func(t *testing.T) {
 			eachRaster(t, func(t *testing.T, config RendererConfig) {
-				expectAlike(t, draw(t, r, config, view), want, blendFloor(modes...))
+				testkit.ExpectPSNR(t, draw(t, r, config, view), want, blendFloor(modes...))
 			})
 		})
 	}
@@ -261,7 +262,7 @@ func TestTheCPUSortGivesTheGPUsPictureAndNoSortTheStorageOrder(t *testing.T) {
 		config.SplatSort = splats.SortOnGPU
 		want := draw(t, r, config, view)
 		config.SplatSort = splats.SortOnCPU
-		expectAlike(t, draw(t, r, config, view), want, 55)
+		testkit.ExpectPSNR(t, draw(t, r, config, view), want, 55)
 	}
 
 	config.SplatRaster, config.SplatSort = splats.Auto, splats.NoSort

@@ -8,7 +8,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"driftview/internal/testkit"
 	"driftview/scenes"
 	"driftview/splats"
 )
@@ -69,15 +68,4 @@ func decode(encoded float64) float64 {
 func expectEncoded(t testing.TB, picture *image.NRGBA, x, y int, want mgl64.Vec3) {
 	t.Helper()
 	expectLinear(t, picture, x, y, mgl64.Vec3{decode(want[0]), decode(want[1]), decode(want[2])})
-}
-
-func expectAlike(t testing.TB, got, want *image.NRGBA, floor float64) {
-	t.Helper()
-	psnr := testkit.PSNR(got, want)
-	t.Logf("%.1f dB", psnr)
-	if psnr < floor {
-		t.Errorf("the pictures agree to %.1f dB, and should to %v", psnr, floor)
-		testkit.SaveOnFailure(t, "got", got)
-		testkit.SaveOnFailure(t, "want", want)
-	}
 }

@@ -33,7 +33,7 @@ type Scene struct {
 	Choices []*Choices
 	// Scalars names the properties that a [DataStyle] can show.
 	Scalars []string
-	// Sources lists the textures, buffers and profiles that were read for the file. [Scene.Add] leaves it alone.
+	// Sources lists the textures, buffers, materials and profiles that were read for the file. [Scene.Add] leaves it alone.
 	Sources []string
 	// Warnings lists what was skipped or approximated, one line each.
 	Warnings []string

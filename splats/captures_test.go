@@ -33,12 +33,12 @@ func TestCapturesLookAsInTheirTrainer(t *testing.T) {
 			var wants []*image.NRGBA
 			for i, view := range views {
 				wants = append(wants, testkit.ReadPNG(t, testkit.Data(t, fmt.Sprintf("bench/reference/%s.view%d.png", capture.name, i))))
-				expectPSNR(t, over(Reference(objects, view, scenes.MaxSHDegree), view.Width, 0), wants[i], 60)
+				testkit.ExpectPSNR(t, over(Reference(objects, view, scenes.MaxSHDegree), view.Width, 0), wants[i], 60)
 			}
 			eachRaster(t, func(t *testing.T, scope *gpu.Scope, config Config) {
 				p := newPainter(t, gputest.Must(Upload(scope, objects)), config)
 				for i, view := range views {
-					expectPSNR(t, over(p.draw(view), view.Width, 0), wants[i], rasters[config.Raster].floor)
+					testkit.ExpectPSNR(t, over(p.draw(view), view.Width, 0), wants[i], rasters[config.Raster].floor)
 				}
 			})
 		})

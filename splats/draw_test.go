@@ -122,18 +122,7 @@ func over(pixels []mgl32.Vec4, width int, background float32) *image.NRGBA {
 // expectAlike compares on grey, where coverage counts too.
 func expectAlike(t *testing.T, config Config, view scenes.View, got, want []mgl32.Vec4) {
 	t.Helper()
-	expectPSNR(t, over(got, view.Width, 0.5), over(want, view.Width, 0.5), rasters[config.Raster].floor)
-}
-
-func expectPSNR(t *testing.T, got, want *image.NRGBA, floor float64) {
-	t.Helper()
-	psnr := testkit.PSNR(got, want)
-	t.Logf("%.1f dB", psnr)
-	if psnr < floor {
-		t.Errorf("the pictures agree to %.1f dB, and should to %v", psnr, floor)
-		testkit.SaveOnFailure(t, "got", got)
-		testkit.SaveOnFailure(t, "want", want)
-	}
+	testkit.ExpectPSNR(t, over(got, view.Width, 0.5), over(want, view.Width, 0.5), rasters[config.Raster].floor)
 }
 
 func expectReference(t *testing.T, scope *gpu.Scope, config Config, view scenes.View, objects ...scenes.SplatObject) {

@@ -116,5 +116,5 @@ func TestLargeSplatsKeepTheirTails(t *testing.T) {
 }
 
 func TestSubgroupsOfFour(t *testing.T) {
-	gputest.RerunWithSubgroupsOfFour(t, "TestRandomScenes|TestEqualDepths|TestListLonger")
+	gputest.RerunWithSubgroupsOfFour(t, "TestRandomScenes", "TestEqualDepths", "TestListLonger")
 }

@@ -18,6 +18,11 @@ func viewCommand() *cobra.Command {
 	request := takeDrawingFlags(cmd, app.DefaultOptions())
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
+		for _, name := range []string{"orbit", "camera-path", "viewport"} {
+			if cmd.Flags().Changed(name) {
+				return app.Usagef("--%s does not apply to a window: use it with `driftview render`", name)
+			}
+		}
 		if len(inputs) == 0 {
 			inputs = []string{"builtin:atrium"}
 		}

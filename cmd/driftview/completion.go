@@ -35,7 +35,7 @@ func addCompletions(root *cobra.Command) {
 func completeInput(_ *cobra.Command, _ []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 	if strings.HasPrefix(typed, "built") {
 		for _, name := range builtin.Names() {
-			names = append(names, "builtin:"+name)
+			names = append(names, builtin.Prefix+name)
 		}
 	}
 	return startingWith(typed, names), cobra.ShellCompDirectiveDefault

@@ -151,11 +151,15 @@ func TestTheWindow(t *testing.T) {
 	u.expectCommand("")
 
 	// On a busy machine a frame can come between the clicks, and make them two.
+	var picked string
 	u.until("a pick", func() bool {
 		u.do("mousemove 200 150 click --repeat 2 --delay 20 1 sleep 0.5")
-		return len(u.lines) > 0
+		for len(u.lines) > 0 && !strings.HasPrefix(picked, "Picked") {
+			picked = <-u.lines
+		}
+		return strings.HasPrefix(picked, "Picked")
 	})
-	if picked := u.read("Picked"); !strings.HasPrefix(picked, "Picked the crate") || !strings.HasSuffix(picked, " 0.5]") {
+	if !strings.HasPrefix(picked, "Picked the crate") || !strings.HasSuffix(picked, " 0.5]") {
 		t.Errorf("%s: want the crate's front, at z = 0.5", picked)
 	}
 	u.do("mousemove 250 100 mousedown 1 mousemove 200 100 mousemove 115 100 mouseup 1") // a quarter turn to the right

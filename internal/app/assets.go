@@ -72,10 +72,10 @@ func identity(name string) string {
 	return absolute
 }
 
-var errSceneFile = errors.New("a scene file cannot be used here")
+var errSceneFile = errors.New("a scene file can only be given as an input")
 
 func loadAsset(name string, selection scenes.Selection) (*scenes.Scene, error) {
-	if short, isBuiltin := strings.CutPrefix(name, "builtin:"); isBuiltin {
+	if short, isBuiltin := strings.CutPrefix(name, builtin.Prefix); isBuiltin {
 		return builtin.Load(short)
 	}
 	scene, err := assets.LoadSelection(name, selection)

@@ -7,6 +7,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/pelletier/go-toml/v2"
+
+	"driftview/internal/app/scenefile"
+	"driftview/scenes/builtin"
 )
 
 type savedScene struct {
@@ -37,7 +40,7 @@ func (s *Stage) SaveScene(path string, inputs []string, o Options) error {
 		*point = mgl32.TransformCoordinate(*point, s.FromFile)
 	}
 	o.Crop.Value = o.Crop.Value.Transformed(s.FromFile)
-	if o.Environment != "" && o.Environment != "studio" && o.Environment != "none" {
+	if scenefile.IsEnvironmentFile(o.Environment) {
 		o.Environment = relativeTo(path, o.Environment)
 	}
 	o.Camera.File, o.Up, o.Device, o.Validate = "", Optional[mgl32.Vec3]{}, "", false
@@ -51,7 +54,7 @@ func (s *Stage) SaveScene(path string, inputs []string, o Options) error {
 // relativeTo names an input as the scene file at path would.
 func relativeTo(path, input string) string {
 	absolute, err := filepath.Abs(input)
-	if err != nil || strings.HasPrefix(input, "builtin:") {
+	if err != nil || strings.HasPrefix(input, builtin.Prefix) {
 		return input
 	}
 	folder, _ := filepath.Abs(filepath.Dir(path)) // it fails only where the call above does

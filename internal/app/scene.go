@@ -3,12 +3,10 @@ package app
 import (
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"driftview/assets"
+	"driftview/internal/app/scenefile"
 	"driftview/renderer/ibl"
 	"driftview/scenes"
 	"driftview/scenes/showroom"
@@ -36,16 +34,16 @@ func withSubject(source *scenes.Scene) *scenes.Scene {
 // chooseEnvironment returns the environment that --env names, or the scene's own by default.
 func chooseEnvironment(scene *scenes.Scene, style scenes.SplatStyle, name string, lit bool) (*scenes.Environment, error) {
 	switch {
-	case name == "none" || !scene.TakesLight(style) && (name == "" || name == "studio"):
+	case name == scenefile.NoEnvironment || !scene.TakesLight(style) && (name == "" || name == scenefile.Studio):
 		return nil, nil
-	case name == "studio" || name == "" && scene.Environment == nil && !lit:
+	case name == scenefile.Studio || name == "" && scene.Environment == nil && !lit:
 		return studio(), nil
 	case name == "":
 		return scene.Environment, nil
 	}
 	file, err := assets.Load(name)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; --env takes studio, none or a Radiance .hdr file", err)
 	}
 	if file.Environment == nil {
 		return nil, fmt.Errorf("%s: not an environment: --env takes a Radiance .hdr file", name)
@@ -71,68 +69,4 @@ func cutOffLights(lights []scenes.Light, lux float32, notes *Notes) {
 	if lux == 0 && endless >= hintAtEndlessLights {
 		notes.Say("%d lights have no range, so every pixel tries them all: --light-cutoff LUX gives them one, which is much faster", endless)
 	}
-}
-
-// framingSamples is enough splats to find where the bulk of a cloud is.
-const framingSamples = 20000
-
-// maxOverhang is how many times the size of their bulk lines and discs may reach, and be framed whole.
-const maxOverhang = 4
-
-// localBounds measures each cloud once, in its own coordinates.
-type localBounds map[*scenes.SplatCloud]scenes.Bounds
-
-func (l localBounds) of(cloud *scenes.SplatCloud) scenes.Bounds {
-	if _, known := l[cloud]; !known {
-		l[cloud] = scenes.SplatObject{Cloud: cloud, Transform: mgl32.Ident4()}.Bounds()
-	}
-	return l[cloud]
-}
-
-// subjectBounds encloses the meshes and the bulk of each splat cloud, leaving out far
-// floaters and sky domes.
-func subjectBounds(scene *scenes.Scene) scenes.Bounds {
-	bounds := scenes.EmptyBounds()
-	for i, isBackdrop := range scenes.Backdrops(scene.Instances) {
-		if !isBackdrop {
-			bounds = bounds.Union(scene.Instances[i].Bounds())
-		}
-	}
-	whole := localBounds{}
-	for _, object := range scene.Splats {
-		bulk := bulkOf(object.SamplePositions(framingSamples / min(len(scene.Splats), 100)))
-		if object.Cloud.Segments && !bulk.Empty() {
-			// A drawing has no floaters as a rule, and the tip of an axis is not one.
-			if all := whole.of(object.Cloud).Transformed(object.Transform); all.Radius() < maxOverhang*bulk.Radius() {
-				bulk = all
-			}
-		}
-		bounds = bounds.Union(bulk)
-	}
-	switch {
-	case bounds.Empty():
-		return scenes.Around(mgl32.Vec3{}, 1)
-	case bounds.Radius() == 0:
-		return scenes.Around(bounds.Min, 1)
-	}
-	return bounds
-}
-
-// bulkOf encloses the points that lie within a few times the spread of their middle.
-func bulkOf(points []mgl32.Vec3) scenes.Bounds {
-	if len(points) == 0 {
-		return scenes.EmptyBounds()
-	}
-	var core scenes.Bounds
-	coordinates := make([]float32, len(points))
-	for axis := range 3 {
-		for i, point := range points {
-			coordinates[i] = point[axis]
-		}
-		slices.Sort(coordinates)
-		cut := len(points) / 20
-		core.Min[axis], core.Max[axis] = coordinates[cut], coordinates[len(points)-1-cut]
-	}
-	center, reach := core.Center(), 1.5*core.Radius()
-	return core.Union(scenes.BoundsOf(slices.DeleteFunc(points, func(point mgl32.Vec3) bool { return point.Sub(center).Len() > reach })))
 }

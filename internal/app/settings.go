@@ -9,7 +9,7 @@ import (
 )
 
 // errUnknownSetting is for a key that no flag matches.
-var errUnknownSetting = errors.New("unknown setting: the keys are the flags of `driftview render --help`, with underscores")
+var errUnknownSetting = errors.New("unknown setting: the keys are the flags that `driftview render --help` lists from Picture on, with underscores")
 
 // FlagName turns a setting's key, such as lighting_mode, into its flag's name.
 func FlagName(key string) string { return strings.ReplaceAll(key, "_", "-") }

@@ -23,7 +23,7 @@ func newPlayer(session *app.Session, options app.Options) (*player, error) {
 	}
 	p := &player{stage: stage, easel: stage.NewEasel(stage.Config), shot: stage.Shots[0], start: options.Time}
 	if len(stage.Shots) > 1 {
-		err = app.Usagef("a comparison is of one view, not %d: choose it with --camera-index N", len(stage.Shots))
+		err = app.Usagef("a comparison is of one view, not %d: choose it with --camera-index N, and without --orbit or --camera-path", len(stage.Shots))
 	} else {
 		p.canvas, err = p.easel.Canvas(p.shot)
 	}

@@ -64,3 +64,15 @@ func writePNG(path string, img image.Image) error {
 	}
 	return os.WriteFile(path, encoded.Bytes(), 0o600)
 }
+
+// ExpectPSNR fails the test, and saves both pictures, unless they agree to floor dB.
+func ExpectPSNR(t testing.TB, got, want *image.NRGBA, floor float64) {
+	t.Helper()
+	psnr := PSNR(got, want)
+	t.Logf("%.1f dB", psnr)
+	if psnr < floor {
+		t.Errorf("the pictures agree to %.1f dB, and should to %v", psnr, floor)
+		SaveOnFailure(t, "got", got)
+		SaveOnFailure(t, "want", want)
+	}
+}

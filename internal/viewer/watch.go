@@ -1,7 +1,10 @@
 package viewer
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,8 +12,6 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-
-	"driftview/spirv"
 )
 
 // quiet is how long files must stay unchanged before they are read, since programs write in pieces.
@@ -66,7 +67,7 @@ func (w *watcher) run() {
 }
 
 // watch replaces the paths of a group. Those that do not exist on disk are ignored.
-func (w *watcher) watch(name string, paths []string, changed func()) {
+func (w *watcher) watch(name string, paths []string, changed func()) (err error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.groups[name] == nil {
@@ -79,60 +80,30 @@ func (w *watcher) watch(name string, paths []string, changed func()) {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			path = target
 		}
-		if absolute, err := filepath.Abs(path); err == nil && path != "" {
+		if absolute, failure := filepath.Abs(path); failure == nil && path != "" {
 			group.paths = append(group.paths, absolute)
-			_ = w.events.Add(filepath.Dir(absolute))
-			if info, err := os.Stat(absolute); err == nil && info.IsDir() {
-				_ = w.events.Add(absolute)
+			err = cmp.Or(err, w.add(filepath.Dir(absolute)))
+			if info, failure := os.Stat(absolute); failure == nil && info.IsDir() {
+				err = cmp.Or(err, w.add(absolute))
 			}
 		}
 	}
+	return err
+}
+
+func (w *watcher) add(folder string) error {
+	if err := w.events.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("changes in %s will not be seen: %w", folder, err)
+	}
+	return nil
 }
 
 // watchInputs watches what is shown, and what failed to be, so that mending a file brings it up.
 func (v *viewer) watchInputs() {
-	v.watcher.watch("inputs", slices.Concat(v.files, v.wanted, []string{v.options.Environment, v.options.Camera.File}), func() {
+	err := v.watcher.watch("inputs", slices.Concat(v.files, v.wanted, []string{v.options.Environment, v.options.Camera.File}), func() {
 		v.mail.post(func() error { v.reload(); return nil })
 	})
-}
-
-func (v *viewer) watchShaders() {
-	if v.job.ShaderDir == "" {
-		return
+	if err != nil {
+		v.report(err.Error() + "; R reloads")
 	}
-	var compiling sync.Mutex
-	compile := func() {
-		compiling.Lock()
-		defer compiling.Unlock()
-		library, err := spirv.Compile(v.job.ShaderDir)
-		v.mail.post(func() error {
-			if err == nil {
-				err = v.useShaders(library)
-			}
-			return v.survive(err)
-		})
-	}
-	folders, _ := filepath.Glob(filepath.Join(v.job.ShaderDir, "*")) // Compile reports a folder that is not there
-	v.watcher.watch("shaders", folders, compile)
-	go compile()
-}
-
-// useShaders goes back to the shaders before if the frame cannot be built with the new ones.
-func (v *viewer) useShaders(library *spirv.Library) error {
-	working := spirv.InUse()
-	spirv.Use(library)
-	if v.stage != nil {
-		trial, err := v.stage.Renderer.NewCanvas(v.stage.Config, 1, 1)
-		if err != nil {
-			spirv.Use(working)
-			return fmt.Errorf("the shaders do not fit the program: %w", err)
-		}
-		trial.Close()
-	}
-	for _, p := range v.panes {
-		p.closeCanvases()
-	}
-	v.overlay.problem = ""
-	v.report("Shaders loaded from " + v.job.ShaderDir)
-	return nil
 }

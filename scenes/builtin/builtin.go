@@ -20,6 +20,9 @@ import (
 	"driftview/scenes"
 )
 
+// Prefix starts an input that names a built-in scene.
+const Prefix = "builtin:"
+
 var makers = map[string]func() *scenes.Scene{"atrium": atrium, "fireflies": fireflies, "museum": museum}
 
 // Names lists the scenes.

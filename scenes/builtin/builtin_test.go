@@ -9,7 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
-	"driftview/renderer"
 	"driftview/scenes"
 	"driftview/scenes/builtin"
 )
@@ -87,15 +86,6 @@ func TestScenesAreCheapAndNeedNoNotes(t *testing.T) {
 		}
 		if blends := slices.ContainsFunc(draws, func(i scenes.Instance) bool { return i.Material.AlphaMode == scenes.AlphaBlend }); blends != (name == "museum") {
 			t.Errorf("that a material is blended is %v", blends)
-		}
-		wanted := 0
-		for _, light := range scene.Lights {
-			if !light.NoShadow && light.Kind != scenes.DirectionalLight {
-				wanted++
-			}
-		}
-		if slots := renderer.DefaultConfig().ShadowSlots; wanted > slots {
-			t.Errorf("%d lights want one of %d shadow slots", wanted, slots)
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"driftview/scenes"
+	"driftview/scenes/builtin"
 )
 
 // concurrentOpens bounds the memory that half-read assets hold.
@@ -31,7 +32,7 @@ type placement struct {
 func readAsset(t *table) placement {
 	t.require("path", `"models/chair.glb"`)
 	path := t.text("path")
-	if !strings.HasPrefix(path, "builtin:") {
+	if !strings.HasPrefix(path, builtin.Prefix) {
 		path = t.path("path")
 	}
 	return placement{

@@ -35,7 +35,7 @@ func readSettings(root *table) (settings []Setting) {
 			entry.failf("[environment] already sets this")
 		}
 		value := entry.flagValue()
-		if entry.name == "camera" || entry.name == "env" && !isEnvironmentName(value) {
+		if entry.name == "camera" || entry.name == "env" && IsEnvironmentFile(value) {
 			value = renderer.path(entry.name)
 		}
 		settings = append(settings, Setting{entry.name, value, entry.where()})
@@ -43,12 +43,18 @@ func readSettings(root *table) (settings []Setting) {
 	return settings
 }
 
-func isEnvironmentName(source string) bool { return source == "studio" || source == "none" }
+// The environments that are not files.
+const Studio, NoEnvironment = "studio", "none"
+
+// IsEnvironmentFile tells a value of --env that is a path.
+func IsEnvironmentFile(source string) bool {
+	return source != "" && source != Studio && source != NoEnvironment
+}
 
 func readEnvironment(t *table) (settings []Setting) {
 	if n := t.get("source"); n != nil {
 		source := t.text("source")
-		if !isEnvironmentName(source) {
+		if source != Studio && source != NoEnvironment {
 			source = t.path("source")
 			if _, err := os.Stat(source); err != nil {
 				n.failf(`expected "studio", "none" or a file: %w`, err)

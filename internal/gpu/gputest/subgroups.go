@@ -3,14 +3,15 @@ package gputest
 import (
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"driftview/internal/gpu"
 )
 
-// RerunWithSubgroupsOfFour runs the tests that match pattern again in a child
+// RerunWithSubgroupsOfFour runs the tests whose names start with the prefixes again in a child
 // process, in which lavapipe's subgroups have four lanes. It skips on a GPU.
-func RerunWithSubgroupsOfFour(t *testing.T, pattern string) {
+func RerunWithSubgroupsOfFour(t *testing.T, prefixes ...string) {
 	t.Helper()
 	const variable, width = "LP_NATIVE_VECTOR_WIDTH", "128"
 	device := Open(t)
@@ -22,10 +23,13 @@ func RerunWithSubgroupsOfFour(t *testing.T, pattern string) {
 	case os.Getenv(variable) == width:
 		return
 	}
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run", pattern+"|^"+t.Name()+"$")
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run", strings.Join(prefixes, "|")+"|^"+t.Name()+"$")
 	// Mesa's disk cache does not keep the widths apart.
 	child.Env = append(os.Environ(), variable+"="+width, "MESA_SHADER_CACHE_DISABLE=true")
-	if output, err := child.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	output, err := child.CombinedOutput()
+	for _, prefix := range prefixes {
+		if err != nil || !strings.Contains(string(output), "--- PASS: "+prefix) {
+			t.Fatalf("%s did not pass: %v\n%s", prefix, err, output)
+		}
 	}
 }

@@ -1,7 +1,4 @@
-// Package fidelity_test draws each encoding of a capture on the CPU, and compares
-// it with the pictures of the trainer's own rasteriser. It stands apart so that
-// the readers' other tests build without the renderer.
-package fidelity_test
+package splats_test
 
 import (
 	"fmt"
@@ -36,6 +33,7 @@ func onBlack(objects []scenes.SplatObject, view scenes.View) *image.NRGBA {
 	return picture
 }
 
+// Each encoding is drawn on the CPU, and compared with the trainer's own pictures.
 // The cameras are in the PLY's frame, and must fit every encoding as they are.
 func TestEveryEncodingReachesItsFloor(t *testing.T) {
 	for _, capture := range []struct {
