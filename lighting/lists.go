@@ -87,6 +87,9 @@ func (l *Lists) Features() (features uint32) {
 	if l.set.device.Kind == gpu.Software {
 		features |= spirv.LightFeatureSoftware
 	}
+	if l.set.device.LanesInStep {
+		features |= spirv.LightFeatureLanesInStep
+	}
 	if l.grid.LocalLights > 0 {
 		features |= spirv.LightFeatureLocal
 	}

@@ -8,13 +8,14 @@ const LightModeClustered = 2
 
 // Bits of the specialisation constant LightFeatures.
 // None depends on the mode, so all modes run the very same pipeline.
-const LightFeatureFixtures = 1     // some light has a radius, a profile or a cookie
-const LightFeatureShadows = 2      // some light may have a shadow
-const LightFeatureIlluminance = 4  // sum lux in place of radiance
-const LightFeatureLocal = 8        // there is a point or spot light
-const LightFeatureDirectional = 16 // there is a directional light
-const LightFeatureEnvironment = 32 // there is an environment
-const LightFeatureSoftware = 64    // the device is a CPU
+const LightFeatureFixtures = 1      // some light has a radius, a profile or a cookie
+const LightFeatureShadows = 2       // some light may have a shadow
+const LightFeatureIlluminance = 4   // sum lux in place of radiance
+const LightFeatureLocal = 8         // there is a point or spot light
+const LightFeatureDirectional = 16  // there is a directional light
+const LightFeatureEnvironment = 32  // there is an environment
+const LightFeatureSoftware = 64     // the device is a CPU
+const LightFeatureLanesInStep = 128 // see common/lanes.glsl
 
 const LightTileShift = 4
 const LightCellShift = 5

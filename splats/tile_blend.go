@@ -25,7 +25,7 @@ func (f *Frame) addBlend(d *drawing, wide bool, schedule, launches framegraph.Bu
 		batch := &blendBatch{first: first, capturedLight: capturedLight}
 		f.graph.Compute(framegraph.Compute{
 			Name: "blend tiles", Shader: "splats/blend_" + shader + ".comp",
-			Constants: []uint32{bit(d.MeshDepth.Valid()), bit(first > 0), bit(wide), uint32(d.features), bit(f.set.device.Kind == gpu.Software)},
+			Constants: []uint32{bit(d.MeshDepth.Valid()), bit(first > 0), bit(wide), uint32(d.features), bit(f.set.device.LanesInStep)},
 			Bind:      bind, Push: gpu.BytesOf(batch), Uses: append(f.layerUses(d, read, &batch.veils), sorted.use(read)),
 			Indirect: launches.Slice(int(unsafe.Offsetof(spirv.SplatLaunches{}.BlendGroups)), gpu.SizeOf[[3]uint32]()),
 		})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"driftview/internal/gpu"
 	"driftview/internal/gpu/gputest"
 )
 
@@ -34,6 +35,9 @@ func TestScripts(t *testing.T) {
 	if data != "" {
 		data = gputest.Must(filepath.Abs(data))
 	}
+	// lavapipe 26 keeps its memory in a file, and so cannot run under a limit on their size.
+	adapter := gputest.Must(gpu.Choose(gputest.Must(gpu.Adapters()), gputest.Options().Device))
+	conditions := map[string]bool{"data": data != "", "driver-uses-files": adapter.Kind == gpu.Software && adapter.LoopLimit == 0}
 	cache := t.TempDir()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
@@ -46,7 +50,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, "XDG_CACHE_HOME="+cache, "DATA="+data, "TESTDATA="+gputest.Must(filepath.Abs("testdata")), "DEVICE=--device="+gputest.Options().Device)
 			return nil
 		},
-		Condition: func(name string) (bool, error) { return name == "data" && data != "", nil },
+		Condition: func(name string) (bool, error) { return conditions[name], nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": checkStatus, "shell": checkShell, "size": checkSize, "pixel": checkPixel, "part": checkPart,
 			"draw": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -44,6 +44,8 @@ type Adapter struct {
 	// LoopLimit, unless zero, is the number of iterations after which all loops
 	// of one invocation silently stop.
 	LoopLimit int
+	// LanesInStep says that a subgroup is one vector of a CPU, whose lanes never part.
+	LanesInStep bool
 	// HalfFloats says that shaders may compute in 16-bit floats. A software driver
 	// never does: it gains nothing, and lavapipe 22 crashes on them.
 	HalfFloats bool
@@ -140,7 +142,7 @@ func describe(handle C.VkPhysicalDevice) Adapter {
 	})
 	adapter.Driver = C.GoString(&v12.driverName[0]) + " " + C.GoString(&v12.driverInfo[0])
 	adapter.SubgroupSize = int(v11.subgroupSize)
-	adapter.LoopLimit = loopLimit(adapter.Driver)
+	adapter.LoopLimit, adapter.LanesInStep = loopLimit(adapter.Driver), adapter.Kind == Software
 	adapter.Lacks = adapter.findQueueAndFeatures(v11.subgroupSupportedOperations)
 	return adapter
 }

@@ -149,7 +149,7 @@ func TestShadersReloadAndABrokenOneKeepsThePicture(t *testing.T) {
 		{"floor(color *", "floor(colour *", "'colour' : undeclared identifier"},
 		{"floor(color *", "floor(extra.x * color *", "do not fit the program"},
 	} {
-		source = strings.Replace(source, "vec3 straight", "layout(std140) uniform Extra { vec4 extra; };\nvec3 straight", 1-strings.Count(source, "Extra"))
+		source = strings.Replace(source, "void main", "layout(std140) uniform Extra { vec4 extra; };\nvoid main", 1-strings.Count(source, "Extra"))
 		edit(broken[0], broken[1])
 		b.until(broken[2], func() bool { return strings.Contains(b.overlay.problem, broken[2]) })
 		b.panes[0].closeCanvases()

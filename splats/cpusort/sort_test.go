@@ -88,15 +88,18 @@ func checkOrder(order []uint32, points []mgl32.Vec3, forward mgl32.Vec3) error {
 		middle[axis] = exact[len(used)/2]
 	}
 	nearness := func(point mgl64.Vec3) float64 { return -point.Sub(middle).Dot(wide(forward).Normalize()) }
-	for i, point := range used {
-		exact[i] = nearness(point)
-	}
-	slices.Sort(exact)
-	// Rounding may also swap others, and so shift a point that is not itself in doubt.
 	places, bulk := len(points)/8192, used[len(used)/2].Sub(middle).Len()
+	rounding := func(point mgl64.Vec3) float64 { return 2e-6 * (point.Sub(middle).Len() + bulk) }
+	// A far point's rounding shifts near ones of like depth too, so each place has a range of its own.
+	var lows, highs []float64
+	for _, point := range used {
+		lows, highs = append(lows, nearness(point)-rounding(point)), append(highs, nearness(point)+rounding(point))
+	}
+	slices.Sort(lows)
+	slices.Sort(highs)
 	for i, point := range used {
-		got, rounding := nearness(point), 2e-6*(point.Sub(middle).Len()+bulk)
-		if low, high := exact[max(i-places, 0)], exact[min(i+places, len(exact)-1)]; got < low-rounding || got > high+rounding {
+		got, low, high := nearness(point), lows[max(i-places, 0)], highs[min(i+places, len(used)-1)]
+		if got+rounding(point) < low || got-rounding(point) > high {
 			return fmt.Errorf("place %d of %d has the depth %g, want %g to %g", i, len(used), -got, -high, -low)
 		}
 	}

@@ -14,6 +14,7 @@ const uint LightFeatureLocal = 8;        // there is a point or spot light
 const uint LightFeatureDirectional = 16; // there is a directional light
 const uint LightFeatureEnvironment = 32; // there is an environment
 const uint LightFeatureSoftware = 64;    // the device is a CPU
+const uint LightFeatureLanesInStep = 128; // see common/lanes.glsl
 
 const uint LightTileShift = 4;
 const uint LightCellShift = 5;

@@ -6,6 +6,10 @@
 //  3. The lights that are kept go to shared memory, and every lane shades its own
 //     point with all of them in one tight loop.
 
+#include "common/lanes.glsl"
+
+const bool LanesInStep = (LightFeatures & LightFeatureLanesInStep) != 0;
+
 layout(std430) readonly buffer MaskWords { uint maskWords[]; };
 
 shared Emitter keptLights[WALK_TOGETHER];
@@ -62,7 +66,7 @@ void addLightsThroughMemory(inout vec3 sum, Receiver r, Emitter light, uint id, 
         keptLights[at] = light;
         keptIds[at] = id;
     }
-    subgroupBarrier();
+    meetLanes(LanesInStep);
     if (grid.mode == LightModeClustered) {
         [[dont_unroll]] for (uint i = first; i < end; i++) {
             addLocalLight(sum, r, keptLights[i], keptIds[i]);
@@ -74,7 +78,7 @@ void addLightsThroughMemory(inout vec3 sum, Receiver r, Emitter light, uint id, 
             }
         }
     }
-    subgroupBarrier();
+    meetLanes(LanesInStep);
 }
 
 // bits is not empty. A subgroup of fewer than 32 lanes takes the word in pieces.

@@ -140,7 +140,7 @@ void blendKept(uint count) {
 
 uint keep(bool shows, uint index, Record record, vec2 away) {
     uint count, slot = slotFor(shows, count);
-    meetLanes();
+    meetLanes(LanesInStep);
     if (shows) {
         keptShapes[slot] = record.shape;
         keptRests[slot] = record.rest;
@@ -153,7 +153,7 @@ uint keep(bool shows, uint index, Record record, vec2 away) {
             keptRanks[slot] = uvec2(index, KeepsNearest ? Words(tables.keys).at[index] : 0);
         }
     }
-    meetLanes();
+    meetLanes(LanesInStep);
     return count;
 }
 

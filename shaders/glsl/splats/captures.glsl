@@ -123,7 +123,7 @@ uint keep(bool shows, uint index, Record record, vec2 away) {
     uvec4 splat = uvec4(packHalf2x16(vec2(p.scale.y, skew)),
                         packHalf2x16(vec2(p.scale.y * away.y, p.scale.x * away.x + skew * away.y)),
                         packHalf2x16(vec2(p.scale.x, shows ? p.logOpacity : -100.0)), record.rest.z);
-    meetLanes();
+    meetLanes(LanesInStep);
     kept[slot] = splat;
     keptBlues[slot / 4][slot % 4] = (record.rest.w & 0xffff) * 0x10001;
     if (HasMeshes) {
@@ -132,6 +132,6 @@ uint keep(bool shows, uint index, Record record, vec2 away) {
 #ifdef RELIT
     keepPlane(slot, index, p, away);
 #endif
-    meetLanes();
+    meetLanes(LanesInStep);
     return count;
 }

@@ -91,7 +91,9 @@ Touch touchSegment(Traits traits, vec2 offset) {
     float radius = mix(traits.radii.x, traits.radii.y, share);
     float covered = clamp(radius + 0.5 - length(aside), 0.0, 1.0) * (endsRound ? 1.0 : max(min(halfLength - along, 0.5) + min(halfLength + along, 0.5), 0.0));
 
-    // A pixel spans much of a thin line, whose mean normal leans less than its rim's.
+    // A line's ends are shaded as its sides, or they would show as ribs at the joints. A pixel
+    // spans much of a thin line, whose mean normal leans less than its rim's.
+    aside = halfLength > 1e-3 ? offset - direction * along : offset;
     vec2 zs = traits.endZs, side = aside / (max(radius, length(aside)) + 1.0);
     float z = camera.orthographic == 0 ? zs.x * zs.y / mix(zs.y, zs.x, share) : mix(zs.x, zs.y, share);
     float height = sqrt(max(1.0 - dot(side, side), 0.0));

@@ -4,19 +4,10 @@
 #extension GL_KHR_shader_subgroup_shuffle : require
 // Picks from a bin's list, in order, the entries whose masks cover a subgroup's pixels.
 
+#include "common/lanes.glsl"
 #include "splats/tables.glsl"
 
-layout(constant_id = 4) const bool OnSoftware = false;
-
-// Orders the subgroup's use of shared memory. On lavapipe 26, subgroups that pass different
-// numbers of subgroupBarrier never finish. Its lanes run in step, so they need not wait.
-void meetLanes() {
-    if (OnSoftware) {
-        subgroupMemoryBarrierShared();
-    } else {
-        subgroupBarrier();
-    }
-}
+layout(constant_id = 4) const bool LanesInStep = false;
 
 // Room for a quartet from each lane, behind fewer than one entry a lane.
 const uint QueuePerLane = 5;
@@ -48,9 +39,9 @@ bvec4 wanted(Queue q, uvec4 entries) {
 void refill(inout Queue q) {
     uint lane = gl_SubgroupInvocationID, waiting = lane < q.count ? queued[q.head + lane] : 0;
     q.head = gl_SubgroupID * gl_SubgroupSize * QueuePerLane;
-    meetLanes();
+    meetLanes(LanesInStep);
     queued[q.head + lane] = waiting;
-    meetLanes();
+    meetLanes(LanesInStep);
     do {
         uvec4 entries = q.nextQuartet + lane < q.endQuartet ? Quartets(tables.sorted).at[q.nextQuartet + lane] : uvec4(0);
         q.nextQuartet += gl_SubgroupSize;
@@ -67,7 +58,7 @@ void refill(inout Queue q) {
         }
         q.count = subgroupShuffle(place, gl_SubgroupSize - 1) - q.head;
     } while (runsLow(q));
-    meetLanes();
+    meetLanes(LanesInStep);
 }
 
 // Gives each lane the index of the next splat, and returns how many there were.
