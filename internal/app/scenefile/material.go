@@ -64,6 +64,8 @@ func readMaterial(t *table) *scenes.Material {
 	}
 	material.Metallic = t.number("metallic", 0, fraction)
 	material.Roughness = t.number("roughness", 0.5, fraction)
+	material.Transmission.Factor = t.number("transmission", 0, fraction)
+	material.Volume.Thickness = t.number("thickness", 0, notNegative)
 	material.Emissive = t.color("emissive", mgl32.Vec3{}, notNegative).Mul(t.number("emissive_intensity", 1, notNegative))
 	if t.has("emissive_intensity") {
 		t.require("emissive", `"#FFFFFF"`)

@@ -174,6 +174,8 @@ color = "#FF800a"
 opacity = 0.25
 metallic = 1
 roughness = 0
+transmission = 0.5
+thickness = 2
 emissive = [2, 1, 0]
 emissive_intensity = 10
 double_sided = true
@@ -188,7 +190,7 @@ unlit = true
 	requireNear(t, "colour", got.BaseColor.Vec3(), mgl32.Vec3{1, 0.21586, 0.003035})
 	want.BaseColor, want.AlphaMode = got.BaseColor.Vec3().Vec4(0.25), scenes.AlphaBlend
 	want.Metallic, want.Roughness, want.Emissive = 1, 0, mgl32.Vec3{20, 10, 0}
-	want.DoubleSided, want.Unlit = true, true
+	want.DoubleSided, want.Unlit, want.Transmission.Factor, want.Volume.Thickness = true, true, 0.5, 2
 	if *got != *want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
