@@ -54,6 +54,8 @@ type flight struct {
 	// finish does the sort, or waits for whoever is doing it.
 	finish func()
 	done   atomic.Bool
+	// superseded says that an exact order has been shown since it started.
+	superseded bool
 }
 
 // New returns a scheduler with its first [Scheduler.Load].
@@ -97,6 +99,9 @@ func (s *Scheduler) Update(eye, forward mgl32.Vec3, exact bool) (order []uint32,
 	}
 	switch {
 	case !s.Pending():
+		if s.flight != nil {
+			s.flight.superseded = true
+		}
 	case waits:
 		s.prepareFlight()
 		changed = s.land()
@@ -140,7 +145,7 @@ func (s *Scheduler) prepareFlight() {
 func (s *Scheduler) land() (shown bool) {
 	s.flight.finish()
 	result := s.flight.ordering
-	shown = result.generation == s.generation &&
+	shown = result.generation == s.generation && !s.flight.superseded &&
 		(s.shown.generation != s.generation || result.forward == s.wanted.forward && s.Pending() || result.turnTo(s.wanted) < s.shown.turnTo(s.wanted))
 	if shown {
 		s.shown, result = result, s.shown
