@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"driftview/assets/internal/readtest"
+	"driftview/internal/testkit"
 	"driftview/scenes"
 )
 
@@ -52,7 +53,7 @@ func TestTooManyPixelsAreNeverDecoded(t *testing.T) {
 		files = append(files, fmt.Sprint(i, ".webp"), string(readtest.FlatWebP(16384, 16384, 0)))
 	}
 	var scene *scenes.Scene
-	used := readtest.Allocated(func() { scene = decode(t, model, files...) })
+	used := testkit.Allocated(func() { scene = decode(t, model, files...) })
 	if used > 32<<20 || scene.TriangleCount() != 9 || len(scene.Warnings) != 1 || !strings.Contains(scene.Warnings[0], "2415919104 pixels in 324 bytes") {
 		t.Errorf("%d bytes taken; warnings = %q", used, scene.Warnings)
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"driftview/assets/internal/readtest"
+	"driftview/internal/testkit"
 
 	"pgregory.net/rapid"
 )
@@ -190,7 +191,7 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		var pixels *image.NRGBA
-		if used := readtest.Allocated(func() { pixels, err = Decode(encoded) }); used > 200<<20 {
+		if used := testkit.Allocated(func() { pixels, err = Decode(encoded) }); used > 200<<20 {
 			t.Fatalf("%v pixels took %d MiB", size, used>>20)
 		}
 		if err != nil {

@@ -9,15 +9,12 @@ import (
 	"driftview/scenes"
 )
 
-// Allocated is [testkit.Allocated].
-var Allocated = testkit.Allocated
-
 // ExpectCheapRefusal fails the test unless decoding gives an error that mentions cause, in little memory.
 func ExpectCheapRefusal[T any](t *testing.T, cause string, decode func(data []byte) (T, error), data []byte) {
 	t.Helper()
 	const little = 32 << 20
 	var err error
-	if used := Allocated(func() { _, err = decode(data) }); err == nil || !strings.Contains(err.Error(), cause) || used > little {
+	if used := testkit.Allocated(func() { _, err = decode(data) }); err == nil || !strings.Contains(err.Error(), cause) || used > little {
 		t.Errorf("got error %v after %d MiB, want %q", err, used>>20, cause)
 	}
 }
@@ -49,7 +46,7 @@ func try(t *testing.T, size int, decode func() (*scenes.Scene, error)) {
 	const always, ratio = 200 << 20, 2000
 	var scene *scenes.Scene
 	var err error
-	if used := Allocated(func() { scene, err = decode() }); used > always+ratio*size {
+	if used := testkit.Allocated(func() { scene, err = decode() }); used > always+ratio*size {
 		t.Fatalf("%d bytes took %d MiB", size, used>>20)
 	}
 	if err != nil {
