@@ -44,7 +44,10 @@ func readSettings(root *table) (settings []Setting) {
 }
 
 // The environments that are not files.
-const Studio, NoEnvironment = "studio", "none"
+const (
+	Studio        = "studio"
+	NoEnvironment = "none"
+)
 
 // IsEnvironmentFile tells a value of --env that is a path.
 func IsEnvironmentFile(source string) bool {
