@@ -156,3 +156,25 @@ func TestAFarFloaterSpoilsNoDepth(t *testing.T) {
 	scene.Splats = []scenes.SplatObject{objectOf(append(cloud, gaussian(mgl32.Vec3{0, 0, -5e7}, white, 1, white))...)}
 	testkit.ExpectPSNR(t, draw(t, upload(t, scene), relit(plainConfig()), view), want, 60)
 }
+
+func TestShadowsFollowSplatsThatArriveWhileFramesAreDrawn(t *testing.T) {
+	scene := floorScene(sun(mgl32.Vec3{1, -1, 0}, 4))
+	scene.Splats = []scenes.SplatObject{splatSheet(mgl32.Vec3{-2, 2, 0}, 1.5, 12)}
+	config, view := relit(plainConfig()), plan(8, 32)
+	config.Shadows = true
+	r := gputest.Must(Begin(device, scene))
+	defer r.Close()
+	canvas := gputest.Must(r.NewCanvas(config, view.Width, view.Height))
+	defer canvas.Close()
+
+	gputest.Must(canvas.Render(view))
+	loaded := make(chan error)
+	go func() { loaded <- r.LoadSplats(nil) }()
+	gputest.Must(canvas.Render(view))
+	gputest.Must(0, <-loaded)
+	expectSameBytes(t, "streaming", gputest.Must(canvas.Render(view)), draw(t, upload(t, scene), config, view))
+
+	if count := testing.AllocsPerRun(3, func() { gputest.Must(canvas.DrawStep(Step{View: view, Whole: view})) }); count != 0 {
+		t.Errorf("a frame allocates %v times", count)
+	}
+}
