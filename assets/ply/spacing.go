@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/assets/internal/plainmesh"
+	"driftview/internal/kdtree"
 	"driftview/internal/parallel"
 )
 
@@ -20,30 +21,22 @@ const (
 	loneSpacing = 0.01
 )
 
-// A point is a node of a k-d tree that has no pointers: the middle point of a
-// slice splits it, along that point's axis, into two slices of the same kind.
-type point struct {
-	position mgl32.Vec3
-	axis     uint8
-	index    int
-}
-
 // spacing gives each of count points the root mean square distance to its three
 // nearest neighbours, within the limits of [clampSpacing].
 func spacing(count int, read func(index int, position *mgl32.Vec3)) []float32 {
-	tree := make([]point, count)
+	tree := make([]kdtree.Point, count)
 	parallel.Runs(count, pointsPerJob, func(first, end int) {
 		for i := first; i < end; i++ {
-			tree[i].index = i
-			read(i, &tree[i].position)
+			tree[i].Index = i
+			read(i, &tree[i].Position)
 		}
 	})
-	tree = slices.DeleteFunc(tree, func(p point) bool { return !plainmesh.Finite(p.position) })
+	tree = slices.DeleteFunc(tree, func(p kdtree.Point) bool { return !plainmesh.Finite(p.Position) })
 	buildTree(tree)
 	distances := make([]float32, count)
 	parallel.Runs(len(tree), pointsPerJob, func(first, end int) {
 		for _, p := range tree[first:end] {
-			distances[p.index] = p.neighborDistance(tree)
+			distances[p.Index] = neighborDistance(tree, p.Position)
 		}
 	})
 	clampSpacing(distances)
@@ -72,13 +65,19 @@ func clampSpacing(distances []float32) {
 	}
 }
 
-func buildTree(tree []point) {
+// buildTree makes the middle point of a slice split it, along that point's axis, into two slices of the same kind.
+func buildTree(tree []kdtree.Point) {
 	if len(tree) <= leafSize {
 		return
 	}
 	middle, axis := len(tree)/2, widestAxis(tree)
-	partitionAt(tree, middle, axis)
-	tree[middle].axis = axis
+	// Scans come in patterns, which a pivot from a fixed place would keep hitting.
+	random := uint64(len(tree))
+	kdtree.Split(tree, middle, axis, func(low, high int) int {
+		random = random*6364136223846793005 + 1
+		return low + int(random>>16%uint64(high-low+1))
+	})
+	tree[middle].Axis = axis
 	if len(tree) < pointsPerJob {
 		buildTree(tree[:middle])
 		buildTree(tree[middle+1:])
@@ -90,11 +89,11 @@ func buildTree(tree []point) {
 	lower.Wait()
 }
 
-func widestAxis(points []point) (widest uint8) {
+func widestAxis(points []kdtree.Point) (widest uint8) {
 	const sampleSize = 32
-	least, most := points[0].position, points[0].position
+	least, most := points[0].Position, points[0].Position
 	for i := 0; i < len(points); i += len(points)/sampleSize + 1 {
-		for axis, value := range points[i].position {
+		for axis, value := range points[i].Position {
 			least[axis], most[axis] = min(least[axis], value), max(most[axis], value)
 		}
 	}
@@ -106,43 +105,14 @@ func widestAxis(points []point) (widest uint8) {
 	return widest
 }
 
-// partitionAt is quickselect: it leaves no greater point before index and no lesser one after.
-func partitionAt(points []point, index int, axis uint8) {
-	// Scans come in patterns, which a pivot from a fixed place would keep hitting.
-	random := uint64(len(points))
-	for low, high := 0, len(points)-1; low < high; {
-		random = random*6364136223846793005 + 1
-		pivot := points[low+int(random>>16%uint64(high-low+1))].position[axis]
-		i, j := low, high
-		for i <= j {
-			for points[i].position[axis] < pivot {
-				i++
-			}
-			for points[j].position[axis] > pivot {
-				j--
-			}
-			if i <= j {
-				points[i], points[j] = points[j], points[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < index {
-			low = i
-		}
-		if index < i {
-			high = j
-		}
-	}
-}
-
 // A search keeps the least squared distances in order. The first is the point's own.
 type search struct {
 	from    mgl32.Vec3
 	squares [neighbors + 1]float32
 }
 
-func (p *point) neighborDistance(tree []point) float32 {
-	s := search{from: p.position}
+func neighborDistance(tree []kdtree.Point, from mgl32.Vec3) float32 {
+	s := search{from: from}
 	for i := range s.squares {
 		s.squares[i] = math.MaxFloat32
 	}
@@ -155,22 +125,22 @@ func (p *point) neighborDistance(tree []point) float32 {
 	return float32(math.Sqrt(mean))
 }
 
-func (s *search) visit(tree []point) {
+func (s *search) visit(tree []kdtree.Point) {
 	if len(tree) <= leafSize {
 		for i := range tree {
-			s.offer(&tree[i].position)
+			s.offer(&tree[i].Position)
 		}
 		return
 	}
 	middle := len(tree) / 2
 	split, near, far := &tree[middle], tree[:middle], tree[middle+1:]
-	gap := s.from[split.axis] - split.position[split.axis]
+	gap := s.from[split.Axis] - split.Position[split.Axis]
 	if gap > 0 {
 		near, far = far, near
 	}
 	s.visit(near)
 	if gap*gap < s.squares[neighbors] {
-		s.offer(&split.position)
+		s.offer(&split.Position)
 		s.visit(far)
 	}
 }
