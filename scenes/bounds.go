@@ -88,3 +88,11 @@ func Around(center mgl32.Vec3, radius float32) Bounds {
 	half := mgl32.Vec3{radius, radius, radius}
 	return Bounds{center.Sub(half), center.Add(half)}
 }
+
+// Grown is the box with a margin on every side. An empty box stays empty.
+func (b Bounds) Grown(margin float32) Bounds {
+	if b.Empty() {
+		return b
+	}
+	return Around(b.Min, margin).Union(Around(b.Max, margin))
+}

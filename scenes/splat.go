@@ -119,16 +119,22 @@ func (o SplatObject) SamplePositions(limit int) []mgl32.Vec3 {
 		case !splat.Valid(o.Cloud.SHDegree) || splat.Opacity <= 0:
 		case o.Cloud.Segments:
 			toTip := splat.Rotation.Rotate(mgl32.Vec3{splat.Scale[0] + splat.Scale[1], 0, 0})
-			positions = append(positions, o.place(splat.Position.Sub(toTip)), o.place(splat.Position.Add(toTip)))
+			positions = append(positions, o.Place(splat.Position.Sub(toTip)), o.Place(splat.Position.Add(toTip)))
 		default:
-			positions = append(positions, o.place(splat.Position))
+			positions = append(positions, o.Place(splat.Position))
 		}
 	}
 	return positions
 }
 
-func (o SplatObject) place(point mgl32.Vec3) mgl32.Vec3 {
-	return o.Transform.Mul4x1(point.Vec4(1)).Vec3()
+// Place applies the object's transform, without the copies that make mgl32's slow.
+func (o *SplatObject) Place(p mgl32.Vec3) mgl32.Vec3 {
+	m := &o.Transform
+	return mgl32.Vec3{
+		m[0]*p[0] + m[4]*p[1] + m[8]*p[2] + m[12],
+		m[1]*p[0] + m[5]*p[1] + m[9]*p[2] + m[13],
+		m[2]*p[0] + m[6]*p[1] + m[10]*p[2] + m[14],
+	}
 }
 
 // Bounds encloses the placed centres of all valid Gaussians, or the whole of all
@@ -146,10 +152,10 @@ func (o SplatObject) Bounds() Bounds {
 			switch splat := &chunk[i]; {
 			case !splat.Valid(o.Cloud.SHDegree):
 			case !o.Cloud.Segments:
-				bounds = bounds.Include(o.place(splat.Position))
+				bounds = bounds.Include(o.Place(splat.Position))
 			case splat.Opacity > 0:
 				half, ball := splat.HalfAxis(), unitBall.Mul(splat.Scale[1])
-				for _, end := range [...]mgl32.Vec3{o.place(splat.Position.Sub(half)), o.place(splat.Position.Add(half))} {
+				for _, end := range [...]mgl32.Vec3{o.Place(splat.Position.Sub(half)), o.Place(splat.Position.Add(half))} {
 					bounds = bounds.Union(Bounds{end.Sub(ball), end.Add(ball)})
 				}
 			}

@@ -39,7 +39,7 @@ func (c Casters) Bounds() scenes.Bounds {
 	if c.Any() {
 		for i, object := range c.set.objects {
 			if own := c.set.extents[i]; object.Style(c.style).Relight {
-				bounds = bounds.Union(grown(own.bounds, own.bounds.Radius()/4+3*own.splatSize))
+				bounds = bounds.Union(own.bounds.Grown(own.bounds.Radius()/4 + 3*own.splatSize))
 			}
 		}
 	}

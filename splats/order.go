@@ -30,7 +30,7 @@ func (o *cpuOrder) open(s *Set) (err error) {
 	for _, object := range s.objects {
 		object.Cloud.Scan(func(first int, chunk []scenes.Splat) {
 			for i := range chunk {
-				positions[slot+first+i] = place(&object.Transform, &chunk[i].Position)
+				positions[slot+first+i] = object.Place(chunk[i].Position)
 			}
 		})
 		slot += gpu.DivCeil(object.Cloud.Count, chunkSize) * chunkSize
@@ -49,14 +49,5 @@ func (o *cpuOrder) update(device *gpu.Device, view scenes.View, exact bool) erro
 func (o *cpuOrder) close() {
 	if o.scheduler != nil {
 		o.scheduler.Close()
-	}
-}
-
-// place applies an affine transform, without the copies that make mgl32's slow.
-func place(m *mgl32.Mat4, p *mgl32.Vec3) mgl32.Vec3 {
-	return mgl32.Vec3{
-		m[0]*p[0] + m[4]*p[1] + m[8]*p[2] + m[12],
-		m[1]*p[0] + m[5]*p[1] + m[9]*p[2] + m[13],
-		m[2]*p[0] + m[6]*p[1] + m[10]*p[2] + m[14],
 	}
 }

@@ -186,13 +186,6 @@ func (p piece) encode(staged []byte, found *survey) {
 			encode(chunk, i, splat, cloud.SHDegree)
 			centers, largest = centers.Include(splat.Position), max(largest, splat.Scale[0], splat.Scale[1], splat.Scale[2])
 		}
-		found.bodies = append(found.bodies, grown(centers, 3*largest))
+		found.bodies = append(found.bodies, centers.Grown(3*largest))
 	}
-}
-
-func grown(box scenes.Bounds, margin float32) scenes.Bounds {
-	if box.Empty() {
-		return box
-	}
-	return scenes.Around(box.Min, margin).Union(scenes.Around(box.Max, margin))
 }

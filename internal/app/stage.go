@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"driftview/internal/app/scenefile"
 	"driftview/renderer"
 	"driftview/scenes"
 	"driftview/splats"
@@ -176,7 +177,7 @@ func (s *Stage) hint(o *Options) {
 	case style.Relight && len(scene.Splats) > 0 && !canRelight:
 		s.notes.Say("--relight does nothing to splats that give light: it needs --splat-blend normal or opaque")
 	case !scene.TakesLight(style):
-		if canRelight && !style.Relight && (len(scene.Lights) > 0 || o.Environment != "" && o.Environment != "none") {
+		if canRelight && !style.Relight && (len(scene.Lights) > 0 || o.Environment != "" && o.Environment != scenefile.NoEnvironment) {
 			s.notes.Say("splats keep the light that they were captured in: --relight lets the scene's light fall on them")
 		}
 	// A model with a camera was likely lit on purpose. One without often only brings a key light.

@@ -65,7 +65,7 @@ func shadedRegion(direction mgl32.Vec3, e extent) scenes.Bounds {
 func appendCascades(maps []shadowMap, light *scenes.Light, view scenes.View, e extent, l layout, row int) []shadowMap {
 	region := shadedRegion(light.Direction, e)
 	slack := 0.001 * region.Radius()
-	region = region.Union(scenes.Around(region.Min, slack)).Union(scenes.Around(region.Max, slack))
+	region = region.Grown(slack)
 	nearest, farthest := view.SeenDepths(region)
 	if farthest < nearest {
 		return maps

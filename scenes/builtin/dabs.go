@@ -24,7 +24,7 @@ func (d dab) splat() scenes.Splat {
 		splat.Scale[1] *= 0.25
 		splat.Rotation = mgl32.QuatBetweenVectors(up, d.facing).Normalize()
 	}
-	splat.SH[0] = d.color.Sub(vec{0.5, 0.5, 0.5}).Mul(1 / scenes.SHC0)
+	splat.SetColor(d.color)
 	return splat
 }
 
