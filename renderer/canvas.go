@@ -233,7 +233,8 @@ func (c *Canvas) prepare(step *Step) error {
 	if err := r.pose(); err != nil {
 		return err
 	}
-	bounds := r.shadedBounds(c.config)
+	casters := r.casters(c.config)
+	bounds := shadedBounds(casters)
 	c.view = clipped(view, bounds)
 	c.camera = gpuview.Camera(c.view)
 	c.camera.Jitter, c.sample = c.jitters[step.Sample], spirv.ResolveStep{Index: uint32(step.Sample), Count: uint32(len(c.jitters))}
@@ -245,7 +246,7 @@ func (c *Canvas) prepare(step *Step) error {
 	if c.lists == nil {
 		return nil
 	}
-	whole, casters := clipped(step.Whole, bounds), r.casters(c.config)
+	whole := clipped(step.Whole, bounds)
 	if c.config.Show == ShowDepth {
 		c.look.DepthRange[0], c.look.DepthRange[1] = whole.SeenDepths(casters.Receivers())
 	}

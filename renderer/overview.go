@@ -19,10 +19,6 @@ type overview struct {
 	whole  image.Point
 }
 
-func (c *Canvas) showsGlass() bool {
-	return c.renderer.meshes != nil && c.renderer.meshes.Transmits() && c.config.Show == ShowPicture
-}
-
 func (o *overview) close() {
 	if o.canvas != nil {
 		o.canvas.Close()
@@ -33,7 +29,7 @@ func (o *overview) close() {
 // drawOverview makes, drops or draws the overview, as a step needs.
 func (c *Canvas) drawOverview(step *Step) error {
 	area, whole := step.View.WholeArea(), image.Point{}
-	if area != image.Rect(0, 0, c.width, c.height) && c.showsGlass() {
+	if area != image.Rect(0, 0, c.width, c.height) && c.renderer.ShowsGlass(c.config) {
 		whole = area.Size()
 	}
 	if whole != c.overview.whole {

@@ -179,6 +179,11 @@ func (r *Renderer) Animated() bool {
 	return r.meshes != nil && r.meshes.Moving() || r.lights != nil && r.lights.Moving()
 }
 
+// ShowsGlass reports whether a picture bends light, and so needs to see past the edges of a window.
+func (r *Renderer) ShowsGlass(config RendererConfig) bool {
+	return r.meshes != nil && r.meshes.Transmits() && config.Show == ShowPicture
+}
+
 // splatFeatures is zero without splats.
 func (r *Renderer) splatFeatures(config RendererConfig) splats.Features {
 	if r.splats == nil {
@@ -212,13 +217,10 @@ func (r *Renderer) atlas(config RendererConfig) (_ *shadows.Atlas, err error) {
 }
 
 // shadedBounds encloses all that has a place in a depth buffer, but for far floaters, which would spoil its precision.
-func (r *Renderer) shadedBounds(config RendererConfig) scenes.Bounds {
-	bounds := scenes.EmptyBounds()
-	if r.meshes != nil {
-		bounds = r.meshes.Bounds()
-	}
-	if r.splatFeatures(config).Relit() {
-		bounds = bounds.Union(r.casters(config).Splats.Bounds())
+func shadedBounds(casters shadows.Casters) scenes.Bounds {
+	bounds := casters.Splats.Bounds()
+	if casters.Meshes != nil {
+		bounds = bounds.Union(casters.Meshes.Bounds())
 	}
 	return bounds
 }

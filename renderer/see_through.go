@@ -95,7 +95,7 @@ func (b *frameBuilder) addVeils(window splats.Window, purpose meshes.Purpose, co
 // addGlass draws what is behind the glass, and then the glass that shows it.
 func (b *frameBuilder) addGlass() {
 	g := b.graph
-	if b.showsGlass() {
+	if b.renderer.ShowsGlass(b.config) {
 		behind := b.addBehindGlass()
 		g.Stage(StageShading)
 		b.layeredBindings["behindGlass"] = g.Duplicate("behind glass", behind, gpu.FullMipChain(b.width, b.height)).Through(gpu.Trilinear)

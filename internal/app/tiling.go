@@ -9,7 +9,6 @@ import (
 
 	"driftview/internal/gpu"
 	"driftview/renderer"
-	"driftview/scenes"
 )
 
 const (
@@ -95,9 +94,7 @@ func (e *Easel) makeRoom(failure error) bool {
 
 // strips draws a row of tiles at a time.
 func (e *Easel) strips(shot Shot) iter.Seq2[*image.NRGBA, error] {
-	glass := e.config.Show == renderer.ShowPicture && slices.ContainsFunc(e.stage.Scene.Instances, func(i scenes.Instance) bool {
-		return i.Material.Transmission.Factor > 0
-	})
+	glass := e.stage.Renderer.ShowsGlass(e.config)
 	return func(yield func(*image.NRGBA, error) bool) {
 		progress := NewProgress(shot.Size.Y, e.stage.notes.Out)
 		progress.Describe(fmt.Sprint("rows of picture ", shot.Index))
