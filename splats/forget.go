@@ -5,7 +5,7 @@ package splats
 // reports whether there were any, in which case the caller builds the graph anew.
 func (s *Set) Forget() bool {
 	t := &s.tiles
-	if !s.quads.overdrawn && !t.tooLong && (t.batches == 1 || t.coarsening == 0 && t.capacity <= t.budget) {
+	if !s.quads.overdrawn && !t.tooLong && t.coarsening == 0 && t.capacity <= t.budget {
 		return false
 	}
 	s.quads.overdrawn, t.tooLong, t.coarsening, t.capacity = false, false, 0, min(t.capacity, t.budget)
