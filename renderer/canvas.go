@@ -212,6 +212,9 @@ func (c *Canvas) step(step Step) error {
 		}); err != nil {
 			return err
 		}
+		if c.veils.unsorted() {
+			return errTooManyVeils
+		}
 		if veilsGrow, splatsGrow := c.veils.grow(), c.splats != nil && c.renderer.splats.Grow(); !veilsGrow && !splatsGrow {
 			return c.addSpans()
 		}

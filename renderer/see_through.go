@@ -2,7 +2,9 @@ package renderer
 
 import (
 	"cmp"
+	"errors"
 	"math"
+	"slices"
 
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
@@ -32,6 +34,13 @@ func (v *veilRoom) allocate(scope *gpu.Scope, pixels int) (err error) {
 		clear(v.report.Bytes())
 	}
 	return err
+}
+
+var errTooManyVeils = errors.New("a pixel has more blended surfaces than this driver can sort, which is about 2,000: use Mesa 26 or a GPU")
+
+// unsorted reports whether the driver cut a sort short in the frame that has just run.
+func (v *veilRoom) unsorted() bool {
+	return v.capacity > 0 && slices.Contains(gpu.Cast[uint32](v.report.Bytes()), spirv.VeilsUnsorted)
 }
 
 // grow reports whether the frame that has just run lacked room, which the next graph will have.
@@ -64,22 +73,28 @@ func (b *frameBuilder) addVeils(window splats.Window, purpose meshes.Purpose, co
 	}
 	constants := &veilConstants{b.allLights, spirv.VeilPool{Capacity: uint32(b.veils.capacity)}}
 	g, pool := b.graph, &constants.pool
+	if b.renderer.Device().LoopLimit > 0 {
+		pool.ProbeTurns = 3
+	}
 	g.Stage(StageShading)
 	taken := g.Uniforms("veils taken", make([]byte, 4))
 	window.VeilHeads, window.Veils = g.Buffer("veil heads", 4*b.width*b.height), g.Buffer("veils", veilSize*b.veils.capacity)
 	uses := func(access gpu.Access) []framegraph.Use {
-		return []framegraph.Use{{Buffer: window.VeilHeads, Access: access, Address: &pool.Heads}, {Buffer: window.Veils, Access: access, Address: &pool.Veils}}
+		return []framegraph.Use{
+			{Buffer: window.VeilHeads, Access: access, Address: &pool.Heads},
+			{Buffer: window.Veils, Access: access, Address: &pool.Veils},
+			{Buffer: taken, Access: access, Address: &pool.Taken},
+		}
 	}
 	g.Fill(window.VeilHeads, 0)
 
 	pass := b.forwardPass("blended meshes", meshes.Blended, "_veil")
 	const collects = gpu.RasterRead | gpu.RasterWrite
 	pass.State.Depth, pass.Push = gpu.TestDepth, gpu.BytesOf(constants)
-	pass.Uses = append(uses(collects), framegraph.Use{Buffer: taken, Access: collects, Address: &pool.Taken})
+	pass.Uses = uses(collects)
 	b.addMeshPass(pass, meshes.Blended, purpose, b.depth)
 
 	behindGlass := flag(purpose == meshes.ForBehindGlass)
-	g.CopyBuffer(g.ImportBuffer("veil needs", b.veils.report.Slice(4*int(behindGlass), 4)), taken.Slice(0, 4))
 	g.Compute(framegraph.Compute{
 		Name: "sort veils", Shader: "frame/veils.comp", Constants: []uint32{behindGlass}, Uses: uses(gpu.ComputeRead | gpu.ComputeWrite),
 		Push: gpu.BytesOf(pool),
@@ -89,6 +104,7 @@ func (b *frameBuilder) addVeils(window splats.Window, purpose meshes.Purpose, co
 		},
 		Groups: framegraph.Groups{gpu.DivCeil(b.width, spirv.ShadeGroupSize), gpu.DivCeil(b.height, spirv.ShadeGroupSize)},
 	})
+	g.CopyBuffer(g.ImportBuffer("veil needs", b.veils.report.Slice(4*int(behindGlass), 4)), taken.Slice(0, 4))
 	return window
 }
 

@@ -2,6 +2,9 @@ package renderer
 
 import (
 	"cmp"
+	"errors"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -74,6 +77,32 @@ func TestNoVeilIsDroppedForLackOfRoom(t *testing.T) {
 	}
 	const through = 0.04904 // 0.99³⁰⁰
 	expectLinear(t, draw(t, upload(t, scene), config, view), 0, 0, grey(0.2*(3+through)/4).Add(mgl64.Vec3{(1 - through) / 4}))
+}
+
+func TestADeepPileOfVeilsIsSortedOrRefused(t *testing.T) {
+	for _, count := range []int{2000, 3000, 6000} {
+		// One mesh, since instances are drawn far to near. Its upper half is red, and its lower blue.
+		var parts []shapes.Part
+		for _, layer := range rand.New(rand.NewPCG(1, 2)).Perm(count) {
+			parts = append(parts, shapes.Part{Mesh: shapes.Plane(), Transform: mgl32.Translate3D(0, (float32(layer)+0.5)/float32(count), 0)})
+		}
+		mesh, alpha := shapes.Merge(parts...), 2/float64(count)
+		for _, position := range mesh.Positions {
+			upper := float32(math.Round(float64(position.Y())))
+			mesh.Colors = append(mesh.Colors, mgl32.Vec4{upper, 0, 1 - upper, 1})
+		}
+		scene := overFloor(0)
+		scene.Instances = append(scene.Instances, place(mesh, veil(white.Vec4(float32(alpha))), up, 5))
+		canvas := gputest.Must(upload(t, scene).NewCanvas(plainConfig(), 1, 1))
+		picture, err := canvas.Render(plan(4, 1))
+		if err == nil {
+			through := math.Pow(1-alpha, float64(count/2))
+			expectLinear(t, picture, 0, 0, mgl64.Vec3{1 - through, 0, through * (1 - through)})
+		} else if !errors.Is(err, errTooManyVeils) || device.LoopLimit == 0 || count <= 2000 {
+			t.Errorf("%d veils: %v", count, err)
+		}
+		canvas.Close()
+	}
 }
 
 func TestASplatAVeilAndASplatBlendInThatOrder(t *testing.T) {

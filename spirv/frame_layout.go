@@ -113,12 +113,15 @@ type MeshMaterial struct {
 
 // VeilPool is where a pass keeps the fragments of blended meshes.
 type VeilPool struct {
-	Taken    uint64 // the address of a count, which goes on past the capacity
-	Heads    uint64
-	Veils    uint64 // the first place is never used
-	Capacity uint32
-	Unused   uint32
+	Taken      uint64 // the address of a count, which goes on past the capacity
+	Heads      uint64
+	Veils      uint64 // the first place is never used
+	Capacity   uint32
+	ProbeTurns uint32 // above one where the driver may stop loops
 }
+
+// The count of a pass whose sort the driver has cut short.
+const VeilsUnsorted = 0x7FFFFFFF
 
 type ResolveStep struct {
 	Index uint32

@@ -116,8 +116,11 @@ struct VeilPool {
     uint64_t heads;
     uint64_t veils; // the first place is never used
     uint capacity;
-    uint unused;
+    uint probeTurns; // above one where the driver may stop loops
 };
+
+// The count of a pass whose sort the driver has cut short.
+const uint VeilsUnsorted = 0x7FFFFFFF;
 
 struct ResolveStep {
     uint index;

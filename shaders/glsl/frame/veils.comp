@@ -76,6 +76,15 @@ uint sorted(uint head) {
     return head;
 }
 
+// A driver that has run out of patience leaves every later loop after one turn.
+bool loopsWereCut() {
+    uint turns = 0;
+    while (turns < pool.probeTurns) {
+        turns++;
+    }
+    return turns != pool.probeTurns;
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     uint head = VeilHeads(pool.heads).at[headIndex(pixel)];
@@ -99,6 +108,9 @@ void main() {
         uint next = sum.a < 1.0 - Closed ? veil.w : NoVeil;
         Veils(pool.veils).at[head] = uvec4(packVeilColor(encodePremultiplied(sum)), veil.z, next);
         head = next;
+    }
+    if (loopsWereCut()) {
+        atomicMax(VeilCount(pool.taken).count, VeilsUnsorted);
     }
     imageStore(meshColor, pixel, sum + imageLoad(meshColor, pixel) * (1.0 - sum.a));
 }
