@@ -2,7 +2,9 @@ package gpu_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -108,7 +110,8 @@ func TestTextureLargerThanStagingArrivesWhole(t *testing.T) {
 
 func TestReleaseReturnsAllMemory(t *testing.T) {
 	scope := gputest.NewScope(t)
-	gputest.Must(scope.NewBuffer("buffer", 1<<20, gpu.OnDevice))
+	buffer := gputest.Must(scope.NewBuffer("buffer", 1<<20, gpu.OnDevice))
+	gputest.Must(0, scope.Device().Upload(buffer, func([]byte) {}))
 	gputest.Must(scope.NewImage("image", gpu.ImageDesc{Format: gpu.RGBA8, Width: 512, Height: 512}))
 	if used := scope.Device().BytesInUse(); used < 2<<20 {
 		t.Errorf("%d bytes in use, want at least 2 MiB", used)
@@ -137,8 +140,9 @@ func TestDamagedPipelineCacheIsRebuilt(t *testing.T) {
 	if err := os.WriteFile(path, good[:len(good)/2], 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if _, rebuilt := openAndClose(); len(rebuilt) != len(good) {
-		t.Errorf("the cache has %d bytes after damage, want %d again", len(rebuilt), len(good))
+	// A driver need not write the same bytes twice, nor as many.
+	if _, rebuilt := openAndClose(); len(rebuilt) <= len(good)/2 || binary.LittleEndian.Uint32(rebuilt) != crc32.ChecksumIEEE(rebuilt[4:]) {
+		t.Errorf("the cache of %d bytes is still damaged, at %d", len(good), len(rebuilt))
 	}
 }
 

@@ -47,11 +47,12 @@ type allocator struct {
 	used   int
 }
 
-// BytesInUse is the memory that buffers and images take, staging included.
+// BytesInUse is the memory that buffers and images take. It leaves out the ring
+// of staging buffers, whose size follows the number of cores and not the scene.
 func (d *Device) BytesInUse() int {
 	d.allocator.mutex.Lock()
 	defer d.allocator.mutex.Unlock()
-	return d.allocator.used
+	return d.allocator.used - StagingSize*int(d.uploader.made.Load())
 }
 
 func (m *allocator) allocate(needs C.VkMemoryRequirements, where Memory) (allocation, error) {

@@ -6,6 +6,7 @@ import "C"
 import (
 	"image"
 	"runtime"
+	"sync/atomic"
 )
 
 // StagingSize is the most that one call of [Device.Upload] can carry.
@@ -21,6 +22,7 @@ type stagingSlot struct {
 type uploader struct {
 	scope *Scope
 	slots chan *stagingSlot
+	made  atomic.Int32
 }
 
 func (u *uploader) start(d *Device) {
@@ -48,6 +50,7 @@ func (u *uploader) stage(size int, fill func([]byte), record func(cmd *Commands,
 		if slot.buffer, err = u.scope.NewBuffer("staging", StagingSize, OnHost); err != nil {
 			return err
 		}
+		u.made.Add(1)
 		if slot.commands, err = u.scope.device.newCommands(); err != nil {
 			return err
 		}
