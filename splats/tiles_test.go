@@ -105,6 +105,28 @@ func TestBatchesGrowAndThenGiveWayToQuads(t *testing.T) {
 	}
 }
 
+func TestForgetGivesTheBytesOfAFreshSet(t *testing.T) {
+	lower(t, &spareEntries, 0)
+	crowded, objects := frontView(200, 130), shrouds(4000, 0.005)
+	plain := crowded
+	plain.Position[2] = 0.6 // too few entries to enlarge bins, and too many to shrink them
+	paint := func() *painter {
+		set := gputest.Must(Upload(gputest.NewScope(t), objects))
+		set.tiles.batchLength = 100
+		return newPainter(t, set, tilesConfig)
+	}
+	p := paint()
+	p.draw(crowded)
+	if p.draw(plain); p.set.tiles.coarsening == 0 || !p.set.Forget() {
+		t.Fatal("there is nothing to forget")
+	}
+	p.build(plain.Width, plain.Height)
+	fresh := paint()
+	if !slices.Equal(p.draw(plain), fresh.draw(plain)) || p.passes.tables.BinShift != fresh.passes.tables.BinShift {
+		t.Error("an earlier view has changed the picture")
+	}
+}
+
 func TestFaintFogBuildsUp(t *testing.T) {
 	expectReference(t, gputest.NewScope(t), tilesConfig, frontView(40, 40), shrouds(400, 0.006)...)
 }
