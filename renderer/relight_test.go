@@ -49,6 +49,16 @@ func TestARelitSheetMatchesTheSameSheetAsAMesh(t *testing.T) {
 	})
 }
 
+// An error of a thousandth of the distance would move the sheet by a tenth of the lamp's height.
+func TestRelitSplatsKeepTheirDepthFarFromTheCamera(t *testing.T) {
+	lamp, view := pointLight(mgl32.Vec3{0, 0.5, 0}, 0.5, 0), plan(2, 24)
+	want := draw(t, upload(t, floorScene(lamp)), plainConfig(), view)
+	r := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{splatSheet(mgl32.Vec3{}, 4, 40)}, Lights: []scenes.Light{lamp}})
+	eachRaster(t, func(t *testing.T, config RendererConfig) {
+		testkit.ExpectPSNR(t, draw(t, r, relit(config), view), want, 52)
+	})
+}
+
 func TestTheLightingModesGiveTheSameBytesOnRelitSplats(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 0))
 	scene := floorScene()

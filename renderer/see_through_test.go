@@ -13,8 +13,10 @@ import (
 	"pgregory.net/rapid"
 
 	"driftview/internal/gpu/gputest"
+	"driftview/internal/testkit"
 	"driftview/scenes"
 	"driftview/scenes/shapes"
+	"driftview/splats"
 )
 
 var red, green, blue = mgl32.Vec3{1, 0, 0}, mgl32.Vec3{0, 1, 0}, mgl32.Vec3{0, 0, 1}
@@ -120,6 +122,28 @@ func TestASplatAVeilAndASplatBlendInThatOrder(t *testing.T) {
 		picture = draw(t, r, config, plan(4, 41))
 		expectLinear(t, picture, 20, 20, mgl64.Vec3{0.5, 0.5, 0.495})
 	})
+}
+
+func TestTheRasterisersAgreeOnCapturesAmongVeilsAndGlass(t *testing.T) {
+	glass, faint := matte(0.8), float32(0.02)
+	glass.Roughness, glass.Transmission.Factor = 0, 1
+	// So many splats lie in one bin that a driver that limits loops blends it in batches.
+	crowd, lit := objectOf(puffs(1, 5000)...), objectOf(puffs(2, 150)...)
+	crowd.Overrides.Opacity, lit.Overrides.Relight = &faint, new(true)
+	for name, objects := range map[string][]scenes.SplatObject{
+		"captured": {objectOf(puffs(3, 300)...)}, "relit": {lit}, "partly relit, in batches": {crowd, lit},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scene := floorScene(pointLight(mgl32.Vec3{2, 3, 1}, 20, 0))
+			scene.Splats = objects
+			scene.Instances = append(scene.Instances, ramp(veil(green.Vec4(0.3)), 1, 0.6), ramp(veil(blue.Vec4(0.4)), 1, -0.6), ramp(glass, 0.4, 0))
+			r, config, view := upload(t, scene), plainConfig(), facingOrigin(mgl32.Vec3{0.5, 4, 3}).View(31, 30)
+			config.SplatRaster, config.SplatStyle.CapturedLight = splats.Quads, 0.25
+			want := draw(t, r, config, view)
+			config.SplatRaster = splats.Tiles
+			testkit.ExpectPSNR(t, draw(t, r, config, view), want, 45)
+		})
+	}
 }
 
 func TestSplatsChangeNothingWhereTheyAreNot(t *testing.T) {

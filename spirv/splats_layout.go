@@ -50,9 +50,12 @@ const SplatFeatureMeshes = 0x200
 const SplatFeatureVeils = 0x400
 const SplatFeatureBehindGlass = 0x800
 const SplatFeatureDense = 0x1000 // an opacity may pass 1, which the blend for captures does not cap
-// Those that make splats light, and those that need more of a splat than a capture's record holds.
+const SplatFeaturePartlyRelit = 0x2000
+
+// Those that make splats light, those beyond the blend for captures, and those that need more of a splat than its record.
 const SplatLightFeatures = 1<<SplatVolumetric | 1<<SplatLuminous | 1<<SplatAdditive | 1<<SplatMax
-const SplatTraitFeatures = SplatLightFeatures | 1<<SplatOpaque | SplatFeatureRelit | SplatFeatureSegments | SplatFeatureDense
+const SplatStyledFeatures = SplatLightFeatures | 1<<SplatOpaque | SplatFeatureSegments | SplatFeatureDense
+const SplatTraitFeatures = SplatStyledFeatures | SplatFeatureRelit
 
 // Where quads take their order from.
 const SplatOrderOfSeen = 0    // near to far

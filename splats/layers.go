@@ -66,11 +66,6 @@ func (d *drawing) layers() []layer {
 	}
 }
 
-// styled tells that the blend for plain captures will not do.
-func (d *drawing) styled() bool { return d.features.hasTraits() || d.amongGlass() }
-
-func (w *Window) amongGlass() bool { return w.GlassDepth.Valid() || w.Veils.Valid() }
-
 // depthOrBlank fills the binding of a depth that may not be there.
 func (f *Frame) depthOrBlank(depth framegraph.Image) framegraph.Image {
 	if depth.Valid() {

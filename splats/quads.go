@@ -84,7 +84,7 @@ func (f *Frame) quadPass(d *drawing) framegraph.Raster {
 			pass.Targets = append(pass.Targets, framegraph.Target{Image: *layer.image, Clear: true})
 		}
 	}
-	if !d.styled() {
+	if !d.features.hasTraits() && !d.GlassDepth.Valid() && !d.Veils.Valid() {
 		pass.Shaders, pass.Uses = []string{"splats/quad.vert", "splats/quad.frag"}, f.records(gpu.RasterRead)
 		if d.MeshDepth.Valid() {
 			pass.Targets, pass.State.Depth = append(pass.Targets, framegraph.Target{Image: d.MeshDepth}), gpu.TestDepth

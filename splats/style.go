@@ -10,12 +10,14 @@ type Features uint32
 
 // Features tells what drawing the set takes, where style is that of objects without their own.
 func (s *Set) Features(style scenes.SplatStyle) (f Features) {
+	allRelit := true
 	for _, object := range s.objects {
 		own := object.Style(style)
 		f |= 1<<own.Blend | Features(spirv.SplatFeatureRelit*bit(own.Relight)|spirv.SplatFeatureSegments*bit(object.Cloud.Segments)|
 			spirv.SplatFeatureDense*bit(own.Opacity > 1))
+		allRelit = allRelit && own.Relight
 	}
-	return f
+	return f | Features(spirv.SplatFeaturePartlyRelit*bit(f.Relit() && !allRelit))
 }
 
 // Relit reports whether any splats take the scene's light.
@@ -23,6 +25,8 @@ func (f Features) Relit() bool { return f&spirv.SplatFeatureRelit != 0 }
 
 // Emits reports whether any splats are light.
 func (f Features) Emits() bool { return f&spirv.SplatLightFeatures != 0 }
+
+func (f Features) styled() bool { return f&spirv.SplatStyledFeatures != 0 }
 
 func (f Features) hasTraits() bool { return f&spirv.SplatTraitFeatures != 0 }
 

@@ -5,27 +5,24 @@ import (
 
 	"driftview/internal/framegraph"
 	"driftview/internal/gpu"
-	"driftview/scenes"
 	"driftview/spirv"
 )
 
 // blendBatch is the push constants of splats/tile.glsl.
 type blendBatch struct {
-	first         uint32
-	capturedLight float32
-	veils         spirv.SplatVeils
+	first uint32
+	veils spirv.SplatVeils
 }
 
 // addBlend adds a pass for each batch of the lists.
 func (f *Frame) addBlend(d *drawing, wide bool, schedule, launches framegraph.Buffer, sorted addressed) {
 	shader, images := f.blendShader(d)
 	bind := images.With(framegraph.Bindings{"CameraBlock": f.camera, "TablesBlock": f.tablesBlock, "Schedule": schedule})
-	capturedLight, _ := f.relitAlike()
 	for first := uint32(0); first < f.tables.MaxLength; first += f.tables.BatchLength {
-		batch := &blendBatch{first: first, capturedLight: capturedLight}
+		batch := &blendBatch{first: first}
 		f.graph.Compute(framegraph.Compute{
 			Name: "blend tiles", Shader: "splats/blend_" + shader + ".comp",
-			Constants: []uint32{bit(d.MeshDepth.Valid()), bit(first > 0), bit(wide), uint32(d.features), bit(f.set.device.LanesInStep)},
+			Constants: []uint32{bit(f.set.device.LanesInStep), bit(first > 0), bit(wide), uint32(d.features)},
 			Bind:      bind, Push: gpu.BytesOf(batch), Uses: append(f.layerUses(d, read, &batch.veils), sorted.use(read)),
 			Indirect: launches.Slice(int(unsafe.Offsetof(spirv.SplatLaunches{}.BlendGroups)), gpu.SizeOf[[3]uint32]()),
 		})
@@ -34,7 +31,7 @@ func (f *Frame) addBlend(d *drawing, wide bool, schedule, launches framegraph.Bu
 
 // blendShader chooses the leanest blend that will do, and binds its images.
 func (f *Frame) blendShader(d *drawing) (string, framegraph.Bindings) {
-	name, bind := "float", framegraph.Bindings{"meshDepth": f.depthOrBlank(d.MeshDepth)}
+	name, bind := "float", framegraph.Bindings{"meshDepth": f.depthOrBlank(d.MeshDepth), "glassDepth": f.depthOrBlank(d.GlassDepth)}
 	if f.set.device.HalfFloats {
 		name = "half"
 	}
@@ -43,11 +40,11 @@ func (f *Frame) blendShader(d *drawing) (string, framegraph.Bindings) {
 			bind[layer.name+"Layer"] = *layer.image
 		}
 	}
-	switch _, alike := f.relitAlike(); {
-	case !d.styled():
+	if !d.features.styled() {
+		if d.features.Relit() {
+			name += "_relit"
+		}
 		return name, bind
-	case alike && !d.amongGlass():
-		return name + "_relit", bind
 	}
 
 	// One texel stands in for each image that is not used.
@@ -60,18 +57,6 @@ func (f *Frame) blendShader(d *drawing) (string, framegraph.Bindings) {
 	if d.features.unsorted() && !d.features.Emits() {
 		width, height = f.width, f.height
 	}
-	bind["nearestSoFar"], bind["glassDepth"] = f.graph.Image("nearest splat", gpu.RGBA32Uint, width, height), f.depthOrBlank(d.GlassDepth)
+	bind["nearestSoFar"] = f.graph.Image("nearest splat", gpu.RGBA32Uint, width, height)
 	return "styled", bind
-}
-
-// relitAlike reports whether all objects are relit captures that keep the same share of their light.
-func (f *Frame) relitAlike() (capturedLight float32, alike bool) {
-	for i, object := range f.set.objects {
-		style := object.Style(f.config.Style)
-		if !style.Relight || style.Blend != scenes.BlendNormal || object.Cloud.Segments || style.Opacity > 1 || i > 0 && style.CapturedLight != capturedLight {
-			return 0, false
-		}
-		capturedLight = style.CapturedLight
-	}
-	return capturedLight, true
 }

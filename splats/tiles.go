@@ -119,7 +119,7 @@ func (f *Frame) layOutBatches() {
 	t := &f.set.tiles
 	length, room := t.batchLength, t.batches*t.batchLength
 	switch {
-	case f.set.device.LoopLimit > 0 && f.mayBeStyled():
+	case f.set.device.LoopLimit > 0 && !f.plain():
 		length = length / styledCost &^ 3
 	case f.features.Emits() || f.features.unsorted():
 		length = min(length, openBatchLength)
@@ -128,14 +128,14 @@ func (f *Frame) layOutBatches() {
 	f.tables.BatchLength, f.tables.MaxLength = uint32(length), uint32(min(t.maxLength, room))
 }
 
-// mayBeStyled tells that some drawing of the frame may need more than the blend for plain captures.
-func (f *Frame) mayBeStyled() bool { return f.features.hasTraits() || f.config.AmongGlass }
+// plain tells that every drawing of the frame is of captures alone, without relighting or glass.
+func (f *Frame) plain() bool { return !f.features.hasTraits() && !f.config.AmongGlass }
 
 func log2(n int) uint32 { return uint32(bits.Len(uint(n)) - 1) }
 
 func (f *Frame) addTiles() {
 	g, t := f.graph, &f.set.tiles
-	wide := f.width*f.height > widePixels && f.width*f.height > f.set.slots && !f.mayBeStyled()
+	wide := f.width*f.height > widePixels && f.width*f.height > f.set.slots && f.plain()
 	f.layOutBins(wide)
 	bins := int(f.tables.Bins)
 	planGroups := gpu.DivCeil(bins<<f.tables.SlabShift, cellsPerGroup)

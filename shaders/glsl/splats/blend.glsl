@@ -66,7 +66,7 @@ bool blendList(Queue queue, vec2 origin) {
     float reachedZ = -Farthest;
     while (true) {
         uint splat, taken = take(queue, splat);
-        Record record = recordOf(splat);
+        Record record = recordOf(splat), traits = traitsOf(splat);
         blendKept(keptCount); // the last round's, while the records arrive
         if (taken == 0) {
             return false;
@@ -84,8 +84,8 @@ bool blendList(Queue queue, vec2 origin) {
         float fall = leastOver(p, away + opening.low, away + opening.high);
         bool shows = fall <= reachOf(p, opening.halvings);
         // Testing z keeps its register from being reused, which would wait for the load.
-        keptCount = keep(all(bvec3(shows, gl_SubgroupInvocationID < taken, p.z < Farthest)), splat, record, away);
-        if (HasMeshes) {
+        keptCount = keep(all(bvec3(shows, gl_SubgroupInvocationID < taken, p.z < Farthest)), splat, record, traits, away);
+        if (HidesBehindMeshes) {
             reachedZ = subgroupBroadcastFirst(p.z);
         }
     }

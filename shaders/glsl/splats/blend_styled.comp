@@ -1,5 +1,5 @@
 #version 460
-// The blend, for splats of any style, and for those among glass.
+// The blend, for splats of any style.
 
 #define Duo vec2
 
@@ -20,6 +20,8 @@ const float Closed = HasLight ? 1.0 / 65536.0 : 1.0 / 256.0;
 // Unsorted lists come in any order, so light is added in whole steps, which floats
 // sum exactly up to the limit. That is far into the white of any tone map.
 const float LightSteps = 262144.0, MostLight = 64.0;
+// Floats about this large are one step apart, so adding it rounds. That is faster than floor.
+const float Rounder = 0.75 * MostLight;
 
 struct Pixel {
     Sight sight;
@@ -74,6 +76,9 @@ void storeLayers(Layers sum, ivec2 at, bool withRelit) {
 
 void storePixel(Pixel pixel, ivec2 at) {
     if (inPicture(at)) {
+        if (Unsorted && (SplatFeatures & 1 << SplatMax) == 0) {
+            pixel.sum.light = min(pixel.sum.light, MostLight);
+        }
         storeLayers(pixel.sum, at, true);
         if (KeepsNearest) {
             imageStore(nearestSoFar, at, uvec4(pixel.nearest, 0, 0));
@@ -112,8 +117,9 @@ void blendInto(inout Pixel pixel, Projected p, Traits traits, uvec2 rank) {
         pixel.sum.light = max(pixel.sum.light, layers.light * through);
     } else if (Unsorted) {
         // Rounding by a hash of the splat keeps the sum of many faint ones right.
-        precise vec3 steps = floor(layers.light * LightSteps + float(goldenHash(rank.x) >> 28) / 16.0 + 1.0 / 32.0);
-        pixel.sum.light = min(pixel.sum.light + steps / LightSteps, MostLight);
+        float dither = (float(goldenHash(rank.x) >> 28) - 7.5) / (16.0 * LightSteps);
+        precise vec3 sum = pixel.sum.light + (layers.light + dither + Rounder - Rounder);
+        pixel.sum.light = sum;
     } else {
         pixel.sum.light += layers.light * through;
     }
@@ -128,30 +134,32 @@ void blendInto(inout Pixel pixel, Projected p, Traits traits, uvec2 rank) {
 shared uvec4 keptShapes[Threads], keptRests[Threads], keptTraitShapes[Threads], keptTraitRests[Threads];
 shared uvec2 keptRanks[Threads];
 
+// Splats that are blended in one stretch of code hide each other's latency.
+const uint Together = 2;
+
 void blendKept(uint count) {
     uint first = gl_SubgroupID * gl_SubgroupSize;
-    [[dont_unroll]] for (uint slot = first; slot < first + count; slot++) {
-        Projected p = unpack(Record(keptShapes[slot], keptRests[slot]));
-        Traits traits = unpackTraits(Record(keptTraitShapes[slot], keptTraitRests[slot]));
-        blendInto(left.first, p, traits, keptRanks[slot]);
-        blendInto(left.second, p, traits, keptRanks[slot]);
+    [[dont_unroll]] for (uint next = first; next < first + count; next += Together) {
+        [[unroll]] for (uint i = 0; i < Together; i++) {
+            uint slot = next + i;
+            Projected p = unpack(Record(keptShapes[slot], keptRests[slot]));
+            Traits traits = unpackTraits(Record(keptTraitShapes[slot], keptTraitRests[slot]));
+            blendInto(left.first, p, traits, keptRanks[slot]);
+            blendInto(left.second, p, traits, keptRanks[slot]);
+        }
     }
 }
 
-uint keep(bool shows, uint index, Record record, vec2 away) {
+// Those that do not show go behind the others, without strength, to fill the last stretch.
+uint keep(bool shows, uint index, Record record, Record traits, vec2 away) {
     uint count, slot = slotFor(shows, count);
     meetLanes(LanesInStep);
-    if (shows) {
-        keptShapes[slot] = record.shape;
-        keptRests[slot] = record.rest;
-        if (HasTraits) {
-            Record traits = traitsOf(index);
-            keptTraitShapes[slot] = traits.shape;
-            keptTraitRests[slot] = traits.rest;
-        }
-        if (Unsorted) {
-            keptRanks[slot] = uvec2(index, KeepsNearest ? Words(tables.keys).at[index] : 0);
-        }
+    keptShapes[slot] = record.shape;
+    keptRests[slot] = record.rest;
+    keptTraitShapes[slot] = uvec4(traits.shape.x, shows ? traits.shape.y : 0, traits.shape.zw);
+    keptTraitRests[slot] = traits.rest;
+    if (Unsorted) {
+        keptRanks[slot] = uvec2(index, KeepsNearest ? Words(tables.keys).at[index] : 0);
     }
     meetLanes(LanesInStep);
     return count;

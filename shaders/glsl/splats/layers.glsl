@@ -6,15 +6,7 @@
 // has through the veils in front of it can be laid over all the veils, and the order is right.
 
 #include "common/color.glsl"
-#include "common/veils.glsl"
-#include "splats/traits.glsl"
-
-const bool HidesBehindMeshes = (SplatFeatures & SplatFeatureMeshes) != 0;
-const bool HasVeils = (SplatFeatures & SplatFeatureVeils) != 0;
-const bool BehindGlass = (SplatFeatures & SplatFeatureBehindGlass) != 0;
-
-uniform sampler2D meshDepth;
-uniform sampler2D glassDepth;
+#include "splats/sight.glsl"
 
 // Each but depth is premultiplied by the coverage, which is its alpha.
 struct Layers {
@@ -29,44 +21,6 @@ struct Layers {
 };
 
 const Layers NoLayers = Layers(vec4(0), vec3(0), 0.0, vec3(0), vec3(0), vec4(0));
-
-// What lies along a pixel's ray.
-struct Sight {
-    vec2 pixel;
-    float nearZ, farZ; // between which splats show
-    uint firstVeil;
-    // Splats from veiledFrom to veiledTo are seen through veil, and nextVeil lies at the end of that.
-    vec4 veil;
-    float veiledFrom, veiledTo;
-    uint nextVeil;
-};
-
-Sight sightOf(ivec2 pixel, SplatVeils veils) {
-    ivec2 within = min(pixel, ivec2(camera.size) - 1);
-    float mesh = HidesBehindMeshes ? texelFetch(meshDepth, within, 0).x : EmptyDepth;
-    float glass = BehindGlass ? texelFetch(glassDepth, within, 0).x : EmptyDepth;
-    uint head = HasVeils ? VeilHeads(veils.heads).at[headIndex(pixel)] : NoVeil;
-    return Sight(vec2(pixel) + 0.5, glass > mesh ? depthToZ(glass) : -Farthest, mesh == EmptyDepth ? Farthest : depthToZ(mesh),
-                 head, vec4(0), -Farthest, -Farthest, head);
-}
-
-vec4 veilBefore(inout Sight sight, float z, SplatVeils veils) {
-    if (z <= sight.veiledFrom) {
-        sight.veil = vec4(0);
-        sight.veiledFrom = sight.veiledTo = -Farthest;
-        sight.nextVeil = sight.firstVeil;
-    }
-    while (z > sight.veiledTo && sight.nextVeil != NoVeil) {
-        uvec4 veil = Veils(veils.veils).at[sight.nextVeil];
-        sight.veiledTo = depthToZ(veilDepth(veil));
-        if (z > sight.veiledTo) {
-            sight.veil = veilColor(veil);
-            sight.veiledFrom = sight.veiledTo;
-            sight.nextVeil = veil.w;
-        }
-    }
-    return sight.veil;
-}
 
 // A splat at one pixel.
 struct Touch {
@@ -106,7 +60,7 @@ Layers layersOf(Projected p, Traits traits, inout Sight sight, SplatVeils veils)
     Touch touch = isSegment(traits.style) ? touchSegment(traits, offset) : touchGaussian(p, traits, offset);
     // What shows through meshes is drawn over glass, and so not behind it too.
     bool overlays = blends(traits.style, SplatAdditive);
-    bool shows = overlays ? !BehindGlass : touch.orderZ <= sight.farZ && touch.orderZ > sight.nearZ;
+    bool shows = overlays ? !BehindGlass : isBeforeMesh(sight, touch.orderZ) && isPastGlass(sight, touch.orderZ);
     float a = shows ? touch.a : 0.0, alpha = isSegment(traits.style) ? a : min(a, 0.99);
     if (blends(traits.style, SplatOpaque)) {
         alpha = step(0.5, a);

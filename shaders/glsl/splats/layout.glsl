@@ -47,9 +47,11 @@ const uint SplatFeatureMeshes = 0x200;
 const uint SplatFeatureVeils = 0x400;
 const uint SplatFeatureBehindGlass = 0x800;
 const uint SplatFeatureDense = 0x1000; // an opacity may pass 1, which the blend for captures does not cap
-// Those that make splats light, and those that need more of a splat than a capture's record holds.
+const uint SplatFeaturePartlyRelit = 0x2000;
+// Those that make splats light, those beyond the blend for captures, and those that need more of a splat than its record.
 const uint SplatLightFeatures = 1 << SplatVolumetric | 1 << SplatLuminous | 1 << SplatAdditive | 1 << SplatMax;
-const uint SplatTraitFeatures = SplatLightFeatures | 1 << SplatOpaque | SplatFeatureRelit | SplatFeatureSegments | SplatFeatureDense;
+const uint SplatStyledFeatures = SplatLightFeatures | 1 << SplatOpaque | SplatFeatureSegments | SplatFeatureDense;
+const uint SplatTraitFeatures = SplatStyledFeatures | SplatFeatureRelit;
 
 // Where quads take their order from.
 const uint SplatOrderOfSeen = 0; // near to far

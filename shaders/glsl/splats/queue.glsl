@@ -7,7 +7,7 @@
 #include "common/lanes.glsl"
 #include "splats/tables.glsl"
 
-layout(constant_id = 4) const bool LanesInStep = false;
+layout(constant_id = 0) const bool LanesInStep = false;
 
 // Room for a quartet from each lane, behind fewer than one entry a lane.
 const uint QueuePerLane = 5;

@@ -1,10 +1,10 @@
 #ifndef SPLATS_TILE
 #define SPLATS_TILE
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_vote : require
 // What splats/blend.glsl shares with the code that holds its pixels.
 
 layout(local_size_x = 128) in;
-layout(constant_id = 0) const bool HasMeshes = false;
 // Carries on from the picture that an earlier batch left.
 layout(constant_id = 1) const bool Resumes = false;
 // A wide tile gives each thread four pixels in place of two.
@@ -13,10 +13,10 @@ layout(constant_id = 2) const bool Wide = false;
 #include "common/camera.glsl"
 #include "sort/group.glsl"
 #include "splats/queue.glsl"
+#include "splats/sight.glsl"
 
 layout(push_constant) uniform Push {
     uint firstOfBatch;
-    float capturedLight;
     SplatVeils veils;
 };
 layout(rgba16f) restrict uniform image2D colorLayer;

@@ -9,6 +9,7 @@ layout(constant_id = 3) const uint SplatFeatures = 0;
 const bool HasTraits = (SplatFeatures & SplatTraitFeatures) != 0;
 const bool HasLight = (SplatFeatures & SplatLightFeatures) != 0;
 const bool HasRelit = (SplatFeatures & SplatFeatureRelit) != 0;
+const bool PartlyRelit = (SplatFeatures & SplatFeaturePartlyRelit) != 0;
 const bool HasSegments = (SplatFeatures & SplatFeatureSegments) != 0;
 const bool Unsorted = (SplatFeatures & SplatFeatureUnsorted) != 0;
 // All splats are opaque, so each pixel keeps its nearest.
@@ -25,8 +26,14 @@ struct Traits {
     vec2 halfway, radii, endZs;
 };
 
-bool blends(uint style, uint mode) { return (SplatFeatures >> mode & 1) != 0 && (style & SplatBlendMask) == mode; }
-bool emits(uint style) { return HasLight && (SplatLightFeatures >> (style & SplatBlendMask) & 1) != 0; }
+// Modes has a bit for each. This is a constant where the frame has none of them, or no other.
+bool blendsAny(uint style, uint modes) {
+    const uint Present = SplatFeatures & (2 << SplatOpaque) - 1;
+    return (Present & modes) != 0 && ((Present & ~modes) == 0 || (modes >> (style & SplatBlendMask) & 1) != 0);
+}
+
+bool blends(uint style, uint mode) { return blendsAny(style, 1u << mode); }
+bool emits(uint style) { return blendsAny(style, SplatLightFeatures); }
 bool sums(uint style) { return emits(style) && !blends(style, SplatMax); }
 bool isSegment(uint style) { return HasSegments && (style & SplatSegment) != 0; }
 bool isRelit(uint style) { return HasRelit && (style & SplatRelit) != 0; }
