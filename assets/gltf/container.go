@@ -36,7 +36,7 @@ func parse(data []byte) (doc *document, bin []byte, err error) {
 		data = bytes.TrimRight(data, "\x00")
 	}
 	doc = &document{}
-	err = text.DecodeJSON(data, doc)
+	err = text.DecodePreviewedJSON(data, doc, new(hierarchy).preview)
 	// Another version is the cause of whatever else did not parse.
 	if version := doc.Asset.Version; version != "" && version != "2" && !strings.HasPrefix(version, "2.") {
 		return nil, nil, fmt.Errorf("glTF version %.20q is not supported, only 2.0", version)

@@ -27,18 +27,40 @@ func repeated(text string, count int) string {
 	return strings.Join(slices.Repeat([]string{text}, count), ",")
 }
 
+func chain(length int) *model {
+	m := newModel()
+	for i := range length - 1 {
+		m.add("nodes", `{"children":[%d]}`, i+1)
+	}
+	m.add("nodes", `{}`)
+	return m
+}
+
+func TestTheDeepestAndDensestNodesOpen(t *testing.T) {
+	chain(10_000).decode(t)
+	m := triangle().draw(`"attributes":{"POSITION":0}`)
+	m.add("nodes", "%s", repeated(`{"mesh":0}`, 250_000))
+	m.more = `"scenes":[{"nodes":[250000]}],`
+	m.decode(t)
+}
+
 func TestLimits(t *testing.T) {
 	const tooMuchGeometry = "more than 8192 MiB"
 	for name, c := range map[string]struct {
 		cause string
 		build func() *model
 	}{
-		"a chain of nodes": {"10000 deep", func() *model {
+		"a chain of nodes":      {"10000 deep", func() *model { return chain(10_001) }},
+		"a long chain of nodes": {"10000 deep", func() *model { return chain(300_000) }},
+		"nodes": {"more than 4194304 nodes", func() *model {
 			m := newModel()
-			for i := range 10_000 {
-				m.add("nodes", `{"children":[%d]}`, i+1)
-			}
-			m.add("nodes", `{}`)
+			m.add("nodes", "%s", repeated(`{}`, 1<<22+1))
+			m.more = strings.Repeat(" ", 16<<20) // so that they are not too dense
+			return m
+		}},
+		"empty materials": {"MiB once decoded", func() *model {
+			m := newModel()
+			m.add("materials", "%s", repeated(`{}`, 200_000))
 			return m
 		}},
 		"nodes times primitives times copies": {"4194304 mesh instances", func() *model {

@@ -11,8 +11,6 @@ import (
 	"driftview/scenes"
 )
 
-const maxDepth = 10_000
-
 // A visit is how far the walk has got with a node.
 type visit uint8
 
@@ -75,7 +73,7 @@ func (d *decoder) walk(nodes []integer, parent frame) error {
 		case int(index) >= len(d.doc.Nodes):
 			return missing("node", index, len(d.doc.Nodes))
 		case parent.depth == maxDepth:
-			return fmt.Errorf("nodes are nested more than %d deep", maxDepth)
+			return errTooDeep
 		case d.visits[index] == entered:
 			return fmt.Errorf("the nodes form a cycle: node %d is its own ancestor", index)
 		case d.visits[index] == finished:

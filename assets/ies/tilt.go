@@ -74,7 +74,7 @@ func readTiltFile(dir, name string) (tiltTable, error) {
 		return tiltTable{}, err
 	}
 	text, err := toText(data)
-	stream := &numbers{text: text, err: cmp.Or(err, data.Unmap())}
+	stream := &numbers{text: text, err: cmp.Or(err, mapped.Close(data))}
 	tilt := readTiltTable(stream)
 	return tilt, stream.err
 }

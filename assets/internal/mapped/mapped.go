@@ -17,7 +17,7 @@ import (
 
 const maxFileBytes = 64 << 30
 
-// Open maps the file read-only, until the caller unmaps it. Its errors leave
+// Open maps the file read-only, until [Close] or [Release]. Its errors leave
 // out the path, which the caller spells as the user did.
 func Open(path string) (mmap.MMap, error) {
 	data, err := open(path)
@@ -48,7 +48,17 @@ func open(path string) (mmap.MMap, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return mmap.Map(file, mmap.RDONLY, 0)
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err == nil {
+		live.Store(address(data), data)
+	}
+	return data, err
+}
+
+// Close unmaps what [Open] returned.
+func Close(data mmap.MMap) error {
+	live.Delete(address(data))
+	return data.Unmap()
 }
 
 // With maps a file for as long as use runs. If the file is cut short meanwhile, that is an error.
@@ -57,7 +67,7 @@ func With(path string, use func(data []byte) error) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(parallel.CatchFaults(func() error { return use(data) }), data.Unmap())
+	return cmp.Or(parallel.CatchFaults(func() error { return use(data) }), Close(data))
 }
 
 // Release unmaps the files that a scene came from: at once or, since splats are
@@ -84,6 +94,6 @@ func Release(scene *scenes.Scene, files ...mmap.MMap) {
 
 func unmap(files []mmap.MMap) {
 	for _, file := range files {
-		_ = file.Unmap() // fails only for a range that is not mapped
+		_ = Close(file) // fails only for a range that is not mapped
 	}
 }

@@ -1,6 +1,7 @@
 package mapped
 
 import (
+	"bytes"
 	"errors"
 	"hash/crc32"
 	"os"
@@ -24,5 +25,23 @@ func TestAFileCutShortIsAnError(t *testing.T) {
 	})
 	if !errors.Is(err, parallel.ErrFault) {
 		t.Errorf("error = %v", err)
+	}
+}
+
+func TestEvictKeepsTheBytes(t *testing.T) {
+	content := bytes.Repeat([]byte("text"), 1<<16)
+	path := filepath.Join(t.TempDir(), "a")
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := With(path, func(data []byte) error {
+		Evict(data[5:])
+		Evict(content)
+		if !bytes.Equal(data, content) || bytes.Count(content, []byte("text")) != 1<<16 {
+			t.Error("the bytes changed")
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -6,17 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"driftview/assets/internal/limits"
+	"driftview/assets/internal/mapped"
 )
 
-// Each value takes memory once it is decoded, and an item of a few bytes may take hundreds.
 const (
-	maxJSONBytes  = 2 << 30
-	maxJSONValues = 1 << 25
-	maxJSONItems  = 1 << 23
+	maxJSONBytes = 2 << 30
+	// UTF-16 must be converted whole before it can be held against the other limits.
+	maxWideJSONBytes = 64 << 20
 )
 
 // exportedName matches the capital by which a field differs from its key.
@@ -30,15 +32,54 @@ func StartsJSON(data []byte, bracket string, keys ...string) bool {
 
 // DecodeJSON is [json.Unmarshal] for a file. Its errors give the line, and keep
 // Go's type names out.
-func DecodeJSON(data []byte, target any) error {
-	if err := limits.CheckSize("JSON", len(data), maxJSONBytes); err != nil {
+func DecodeJSON(data []byte, target any) error { return DecodePreviewedJSON(data, target, nil) }
+
+// DecodePreviewedJSON first shows the target's lists to preview, inner ones first,
+// so that a format can refuse a file before the time and memory of decoding are spent.
+func DecodePreviewedJSON(data []byte, target any, preview func(List) error) error {
+	text, err := narrowJSON(data)
+	if err != nil {
 		return err
 	}
-	text, err := UTF8(data)
-	if err = cmp.Or(err, checkCounts(text)); err != nil {
+	value := reflect.ValueOf(target).Elem()
+	lengths, err := surveyJSON(text, value.Type(), preview)
+	if err != nil {
 		return err
 	}
-	err = json.Unmarshal(text, target)
+	// A list that grows as it is decoded takes twice the memory.
+	for name, length := range lengths {
+		if name == "" {
+			value.Grow(length)
+		} else {
+			value.FieldByName(name).Grow(length)
+		}
+	}
+	return unmarshal(snapshot(text), target)
+}
+
+// narrowJSON is [UTF8] without a copy of what is UTF-8 already.
+func narrowJSON(data []byte) ([]byte, error) {
+	if !bytes.HasPrefix(data, []byte("\xff\xfe")) && !bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return bytes.TrimPrefix(data, []byte("\uFEFF")), limits.CheckSize("JSON", len(data), maxJSONBytes)
+	}
+	if err := limits.CheckSize("JSON in UTF-16", len(data), maxWideJSONBytes); err != nil {
+		return nil, err
+	}
+	return UTF8(data)
+}
+
+// snapshot copies text, since encoding/json panics if another program changes it meanwhile.
+func snapshot(text []byte) []byte {
+	copied := make([]byte, 0, len(text))
+	for window := range slices.Chunk(text, windowSize) {
+		copied = append(copied, window...)
+		mapped.Evict(window)
+	}
+	return copied
+}
+
+func unmarshal(text []byte, target any) error {
+	err := json.Unmarshal(text, target)
 	line := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("malformed or truncated JSON at line %d: %w", line(syntax.Offset), err)
@@ -52,37 +93,4 @@ func DecodeJSON(data []byte, target any) error {
 		return fmt.Errorf("%sproperty %q cannot be this JSON %.60s", place, cmp.Or(key, "(top level)"), mismatch.Value)
 	}
 	return err
-}
-
-// checkCounts counts values by their commas. Items are objects, and whatever else
-// stands in the lists at the top, where objects are expected.
-func checkCounts(text []byte) error {
-	if bytes.Count(text, []byte(","))+bytes.Count(text, []byte("{")) <= maxJSONItems {
-		return nil
-	}
-	var values, objects, listed, depth int
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case '{':
-			depth, objects = depth+1, objects+1
-		case '[':
-			depth++
-		case '}', ']':
-			depth--
-		case ',':
-			if values++; depth <= 2 {
-				listed++
-			}
-		}
-		if values > maxJSONValues || max(objects, listed) > maxJSONItems {
-			return fmt.Errorf("the JSON has more than %d objects or %d values", maxJSONItems, maxJSONValues)
-		}
-	}
-	return nil
 }
