@@ -51,27 +51,46 @@ type accessorUse struct {
 	name     string
 }
 
-// length is the number of elements that an accessor really has, or zero for none.
+// length is an accessor's count, checked against its bytes, or zero for none.
 func (d *decoder) length(accessor ref) (int, error) {
 	if !accessor.set {
 		return 0, nil
 	}
-	a, err := follow(d.doc.Accessors, "accessor", accessor.index, d.locate)
-	return a.count, err
+	return follow(d.doc.Accessors, "accessor", accessor.index, func(source *accessorJSON) (int, error) {
+		_, err := d.locate(source)
+		return int(source.Count), err
+	})
 }
 
-// reserve pays once for each use.
+// reserveOnce pays for what key names, less what has been paid for it before.
+func (d *decoder) reserveOnce(key any, size int) error {
+	more := size - d.reserved[key]
+	if more <= 0 {
+		return nil
+	}
+	d.reserved[key] = size
+	return d.budget.spend(more, 1)
+}
+
 func (d *decoder) reserve(uses ...accessorUse) error {
 	for _, use := range uses {
 		count, err := d.length(use.accessor)
 		if err != nil {
 			return fmt.Errorf("%s: %w", use.name, err)
 		}
-		if count > 0 && !d.reserved[use] {
-			d.reserved[use] = true
-			if err := d.budget.spend(count, 4*typeWidths[d.doc.Accessors[use.accessor.index].Type]); err != nil {
+		if count > 0 {
+			if err := d.reserveOnce(use, count*4*typeWidths[d.doc.Accessors[use.accessor.index].Type]); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+func (d *decoder) reserveMeshes() error {
+	for _, pending := range d.pendingMeshes {
+		if err := d.reserveMesh(pending.source); err != nil {
+			return fmt.Errorf("mesh %d: %w", pending.owner, err)
 		}
 	}
 	return nil
@@ -89,9 +108,9 @@ func (d *decoder) reserveMesh(source meshSource) error {
 		return err
 	}
 	if isList(source.mode) {
-		return d.budget.spend(corners, 4)
+		return d.reserveOnce(source, corners*4)
 	}
-	return d.budget.spend(corners, 4*topologies[source.mode].Corners())
+	return d.reserveOnce(source, corners*4*topologies[source.mode].Corners())
 }
 
 func (d *decoder) reserveDeformation(p pendingDeformation) error {

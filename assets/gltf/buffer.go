@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -27,6 +28,14 @@ type view struct {
 	data   []byte
 	stride int
 }
+
+// A span identifies bytes, which several views may name.
+type span struct {
+	first *byte
+	size  int
+}
+
+func (v view) span() span { return span{unsafe.SliceData(v.data), len(v.data)} }
 
 func (d *decoder) view(index integer) (view, error) { return d.views.get(index, d.readView) }
 

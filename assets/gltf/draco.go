@@ -1,13 +1,12 @@
 package gltf
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"driftview/assets/internal/draco"
-	"driftview/internal/parallel"
+	"driftview/assets/internal/jobs"
 )
 
 var dracoTypes = map[draco.Type]integer{
@@ -21,19 +20,22 @@ type pendingDraco struct {
 	owner      integer // the first glTF mesh that uses it
 	indices    ref
 	attributes memo[integer, ref] // by Draco's id
+	counted    int                // bytes, in the decoder's dracoBytes
 }
 
 // redirectToDraco gives a primitive accessors of its own, which decodeDracos
 // fills. Those of the file may be shared with primitives that have other data.
 func (d *decoder) redirectToDraco(primitive *primitiveJSON, owner integer) error {
 	extension := primitive.Extensions.Draco
-	pending, err := d.dracos.get(extension.BufferView, func(index integer) (*pendingDraco, error) {
-		view, err := d.view(index)
-		return &pendingDraco{data: view.data, owner: owner, indices: d.addAccessor(accessorJSON{Type: "SCALAR"})}, err
-	})
+	view, err := d.view(extension.BufferView)
 	if err != nil {
 		return fmt.Errorf("its Draco data: %w", err)
 	}
+	pending, _ := d.dracos.get(view.span(), func(span) (*pendingDraco, error) {
+		pending := &pendingDraco{data: view.data, owner: owner, indices: d.addAccessor(accessorJSON{Type: "SCALAR"})}
+		d.pendingDracos = append(d.pendingDracos, pending)
+		return pending, nil
+	})
 	if primitive.Indices = pending.indices; orDefault(primitive.Mode, modeTriangles) == modePoints {
 		primitive.Indices = ref{}
 	}
@@ -56,32 +58,56 @@ func (d *decoder) addAccessor(accessor accessorJSON) ref {
 	return ref{integer(len(d.doc.Accessors) - 1), true}
 }
 
-func (d *decoder) decodeDracos() error {
-	views := slices.Sorted(maps.Keys(d.dracos))
-	errs := make([]error, len(views))
-	unpacked := &budget{limit: draco.Allowance(d.inputBytes)}
-	parallel.For(len(views), func(i int) {
-		pending := d.dracos[views[i]]
-		if err := pending.decode(d.doc.Accessors, unpacked); err != nil {
-			errs[i] = fmt.Errorf("mesh %d: its Draco data: %w", pending.owner, err)
+// measureDracos gives the accessors the counts in the streams' headers, to be reserved by.
+func (d *decoder) measureDracos() error {
+	for _, pending := range d.pendingDracos {
+		vertices, triangles := draco.Measure(pending.data)
+		if err := d.countDraco(pending, vertices, triangles); err != nil {
+			return pending.describe(err)
 		}
-	})
-	return cmp.Or(errs...)
+		for _, accessor := range pending.attributes {
+			d.doc.Accessors[accessor.index].Count = integer(vertices)
+		}
+		d.doc.Accessors[pending.indices.index].Count = integer(3 * triangles)
+		d.longestAccessor = max(d.longestAccessor, vertices)
+	}
+	return nil
 }
 
-func (p *pendingDraco) decode(accessors []accessorJSON, budget *budget) error {
-	if err := budget.spend(len(p.data), 1); err != nil {
-		return err
+// countDraco may run on several cores, for different streams.
+func (d *decoder) countDraco(p *pendingDraco, vertices, triangles int) error {
+	size := len(p.data) + vertices*16*len(p.attributes) + triangles*12
+	total, limit := int(d.dracoBytes.Add(int64(size-p.counted))), draco.Allowance(d.inputBytes)
+	if p.counted = size; total > limit {
+		return fmt.Errorf("the streams together take more than %d MiB once decoded, which is the limit for %d bytes", limit>>20, d.inputBytes)
 	}
+	return nil
+}
+
+func (p *pendingDraco) describe(err error) error {
+	return fmt.Errorf("mesh %d: its Draco data: %w", p.owner, err)
+}
+
+func (d *decoder) decodeDracos() error {
+	return jobs.Run(len(d.pendingDracos), func(i int) error {
+		if err := d.decodeDraco(d.pendingDracos[i]); err != nil {
+			return d.pendingDracos[i].describe(err)
+		}
+		return nil
+	})
+}
+
+func (d *decoder) decodeDraco(p *pendingDraco) error {
 	geometry, err := draco.Decode(p.data)
 	if err != nil {
 		return err
 	}
 	defer geometry.Close()
 	vertices, triangles := geometry.Size()
-	if err := cmp.Or(budget.spend(vertices, 16*len(p.attributes)), budget.spend(triangles, 12)); err != nil {
+	if err := d.countDraco(p, vertices, triangles); err != nil {
 		return err
 	}
+	accessors := d.doc.Accessors
 	for _, id := range slices.Sorted(maps.Keys(p.attributes)) {
 		values, err := geometry.Attribute(uint32(id))
 		if err != nil {
@@ -101,6 +127,7 @@ func (a *accessorJSON) adopt(values draco.Array) error {
 		return fmt.Errorf("its %d components of type %d do not fit an accessor of %.20q", values.Width, values.Type, a.Type)
 	}
 	size := componentSizes[componentType]
+	a.Count = integer(values.Count)
 	*a.decoded = array{
 		data: values.Data, count: values.Count, stride: values.Width * size, componentType: componentType,
 		width: values.Width, size: size, normalized: a.Normalized, maximum: componentMaxima[componentType],

@@ -2,13 +2,15 @@
 //
 //  1. Parse the JSON, check the version and the required extensions, and choose
 //     the scene, the variant and the animations.
-//  2. Walk the scene's nodes. This places lights and cameras, counts and then places
-//     splats and instances, and hands out meshes and images that are still empty,
-//     one for each distinct source. What an animation moves is mounted on a
+//  2. Walk the scene's nodes. This places lights and cameras, counts splats and
+//     instances, and hands out meshes, images and compressed splats that are still
+//     empty, one for each distinct source.
+//  3. Hold the sizes that those declare against the limits. Then unpack the splats,
+//     and place them and the instances. What an animation moves is mounted on a
 //     node of the rig.
-//  3. Fill those on all cores, the largest image first, with the geometry as one
+//  4. Fill the images on all cores, the largest first, with the geometry as one
 //     more job beside them.
-//  4. Read the channels that drive the rig's nodes, and pose the scene at time zero.
+//  5. Read the channels that drive the rig's nodes, and pose the scene at time zero.
 //
 // So nothing that the scene does not use is opened, checked or decoded.
 // Section numbers refer to https://registry.khronos.org/glTF/specs/2.0/glTF-2.0.html.
@@ -24,9 +26,9 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"driftview/assets/internal/jobs"
 	"driftview/assets/internal/mapped"
 	"driftview/assets/internal/picture"
-	"driftview/internal/parallel"
 	"driftview/scenes"
 )
 
@@ -80,20 +82,23 @@ type decoder struct {
 	sharedImages memo[imageSource, *pendingImage]
 	parts        memo[integer, []part]
 	meshes       memo[meshSource, *scenes.Mesh]
-	clouds       memo[integer, []scenes.SplatObject]
-	spzClouds    memo[integer, *scenes.SplatCloud]
-	dracos       memo[integer, *pendingDraco]
+	clouds       memo[integer, []cloudPart]
+	spzClouds    memo[span, *scenes.SplatCloud]
+	dracos       memo[span, *pendingDraco]
 	attributes   attributeCache
 
 	pendingNodes  []frame
 	pendingImages []*pendingImage
 	pendingMeshes []pendingMesh
+	pendingDracos []*pendingDraco
+	pendingSPZs   []*pendingSPZ
 
 	// These are held against limits.
 	budget                     budget
-	reserved                   map[accessorUse]bool
+	reserved                   map[any]int
 	meshoptBytes               map[integer]int // what the views in each buffer expand to
 	inputBytes, unpackedBytes  int
+	dracoBytes                 atomic.Int64
 	imageTotal                 picture.Total
 	instanceCount, splatCount  int
 	zeroCount, longestAccessor int
@@ -108,10 +113,10 @@ func Decode(data []byte, dir string, selection scenes.Selection) (scene *scenes.
 	}
 	d := &decoder{
 		doc: doc, binary: binary, dir: dir, selection: selection, scene: &scenes.Scene{},
-		budget: budget{limit: maxGeometryBytes}, reserved: map[accessorUse]bool{}, meshoptBytes: meshoptSizes(doc), inputBytes: len(data),
+		budget: budget{limit: maxGeometryBytes}, reserved: map[any]int{}, meshoptBytes: meshoptSizes(doc), inputBytes: len(data),
 	}
 	defer func() { mapped.Release(scene, slices.Collect(maps.Values(d.files))...) }()
-	for _, step := range []func() error{d.checkFeatures, d.choose, d.placeScene, d.placeMeshes, d.fillPending, d.finishRig} {
+	for _, step := range []func() error{d.checkFeatures, d.choose, d.placeScene, d.checkSizes, d.finishClouds, d.placeMeshes, d.fillPending, d.finishRig} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -155,27 +160,25 @@ func (d *decoder) choose() error {
 	return nil
 }
 
-func (d *decoder) fillPending() error {
-	if err := d.imageTotal.Check(); err != nil {
-		return err
+// checkSizes holds all that the scene declares against the limits, before any of it is decoded.
+func (d *decoder) checkSizes() error {
+	for _, check := range []func() error{d.imageTotal.Check, d.measureDracos, d.reserveMeshes} {
+		if err := check(); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (d *decoder) fillPending() error {
 	slices.SortStableFunc(d.pendingImages, func(a, b *pendingImage) int {
 		return cmp.Compare(len(b.encoded), len(a.encoded))
 	})
-	jobs := []func() error{d.fillMeshes}
+	fills := []func() error{d.fillMeshes}
 	for _, pending := range d.pendingImages {
-		jobs = append(jobs, pending.fill)
+		fills = append(fills, pending.fill)
 	}
-	// Each job keeps its own error, so that a file always reports the same one.
-	errs := make([]error, len(jobs))
-	var noGeometry atomic.Bool // whose error comes first, whatever the images hold
-	parallel.For(len(jobs), func(i int) {
-		if !noGeometry.Load() {
-			errs[i] = jobs[i]()
-			noGeometry.CompareAndSwap(false, i == 0 && errs[i] != nil)
-		}
-	})
-	return cmp.Or(errs...)
+	return jobs.Run(len(fills), func(i int) error { return fills[i]() })
 }
 
 // A memo makes each value once. Its zero value is ready for use.

@@ -73,7 +73,8 @@ func (d *decoder) placeMesh(node *nodeJSON, at frame) error {
 			d.scene.Instances = append(d.scene.Instances, instance)
 		}
 	}
-	for _, object := range d.clouds[node.Mesh.index] {
+	for _, part := range d.clouds[node.Mesh.index] {
+		object := part.SplatObject
 		if object.Name = cmp.Or(node.Name, object.Name); at.moves {
 			d.scene.Warnf("splats do not follow the animation of their nodes")
 		}

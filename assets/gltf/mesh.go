@@ -124,9 +124,9 @@ func (d *decoder) fillMeshes() error {
 	if err := d.decodeDracos(); err != nil {
 		return err
 	}
-	for _, pending := range d.pendingMeshes {
-		if err := d.reserveMesh(pending.source); err != nil {
-			return fmt.Errorf("mesh %d: %w", pending.owner, err)
+	if len(d.pendingDracos) > 0 { // which may have more vertices than they declared
+		if err := d.reserveMeshes(); err != nil {
+			return err
 		}
 	}
 	for _, pending := range d.pendingMeshes {

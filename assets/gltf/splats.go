@@ -10,7 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"driftview/assets/internal/gauss"
-	"driftview/assets/spz"
 	"driftview/internal/srgb"
 	"driftview/scenes"
 )
@@ -33,9 +32,14 @@ func HoldsSplats(data []byte) bool {
 	return err == nil && slices.Contains(doc.ExtensionsUsed, splatExtension)
 }
 
-// meshClouds returns an object, not yet placed, for each primitive of splats.
-func (d *decoder) meshClouds(index integer) ([]scenes.SplatObject, error) {
-	return follow(d.doc.Meshes, "mesh", index, func(source *meshJSON) (objects []scenes.SplatObject, err error) {
+// A cloudPart is a primitive of splats as an object that is not yet placed.
+type cloudPart struct {
+	scenes.SplatObject
+	linear bool // its colours
+}
+
+func (d *decoder) meshClouds(index integer) ([]cloudPart, error) {
+	return follow(d.doc.Meshes, "mesh", index, func(source *meshJSON) (parts []cloudPart, err error) {
 		for i := range source.Primitives {
 			if source.Primitives[i].Extensions.Splats == nil {
 				continue
@@ -45,22 +49,41 @@ func (d *decoder) meshClouds(index integer) ([]scenes.SplatObject, error) {
 				return nil, fmt.Errorf("splats: %w", err)
 			}
 			if cloud != nil {
-				objects = append(objects, scenes.SplatObject{Name: source.Name, Cloud: cloud})
+				linear := source.Primitives[i].Extensions.Splats.ColorSpace == "lin_rec709_display"
+				parts = append(parts, cloudPart{scenes.SplatObject{Name: source.Name, Cloud: cloud}, linear})
 			}
 		}
-		return objects, nil
+		return parts, nil
 	})
+}
+
+// finishClouds comes once the whole scene has been counted.
+func (d *decoder) finishClouds() error {
+	if err := d.unpackSPZs(); err != nil {
+		return err
+	}
+	for mesh, parts := range d.clouds {
+		parts = slices.DeleteFunc(parts, func(part cloudPart) bool { return part.Cloud.Count == 0 })
+		for i, part := range parts {
+			if part.linear {
+				d.scene.Warnf("splats with linear colours are converted to sRGB before they are blended, not after")
+				parts[i].Cloud = encodedCloud(part.Cloud)
+			}
+		}
+		d.clouds[mesh] = parts
+	}
+	return nil
 }
 
 // cloud returns nil for a primitive that has no splats.
 func (d *decoder) cloud(primitive *primitiveJSON) (cloud *scenes.SplatCloud, err error) {
 	extension := primitive.Extensions.Splats
 	if compressed := extension.Extensions.SPZ; compressed != nil {
-		cloud, err = d.spzClouds.get(compressed.BufferView, d.spzCloud)
+		cloud, err = d.spzCloud(compressed.BufferView)
 	} else {
 		cloud, err = d.accessorCloud(primitive.Attributes)
 	}
-	if cloud == nil {
+	if cloud == nil || err != nil {
 		return nil, err
 	}
 	// Only the first of each is named, so that the warnings stay few.
@@ -74,32 +97,6 @@ func (d *decoder) cloud(primitive *primitiveJSON) (cloud *scenes.SplatCloud, err
 	if extension.SortingMethod != "" {
 		d.otherSorting = cmp.Or(d.otherSorting, extension.SortingMethod)
 		d.scene.Warnf("splats are sorted by depth, as in training, and not by %.40q", d.otherSorting)
-	}
-	if extension.ColorSpace == "lin_rec709_display" {
-		d.scene.Warnf("splats with linear colours are converted to sRGB before they are blended, not after")
-		return encodedCloud(cloud), nil
-	}
-	return cloud, nil
-}
-
-// spzCloud leaves out the turn of an SPZ file: within glTF, its axes are the node's.
-func (d *decoder) spzCloud(viewIndex integer) (*scenes.SplatCloud, error) {
-	view, err := d.view(viewIndex)
-	if err != nil {
-		return nil, err
-	}
-	inner, err := spz.Decode(view.data)
-	if err != nil {
-		return nil, err
-	}
-	d.scene.Add(&scenes.Scene{Warnings: inner.Warnings})
-	if len(inner.Splats) == 0 {
-		return nil, nil
-	}
-	const bytesBesideSH = 17
-	cloud := inner.Splats[0].Cloud
-	if err := d.unpack(cloud.Count * (bytesBesideSH + 3*scenes.SHCount(cloud.SHDegree))); err != nil {
-		return nil, err
 	}
 	return cloud, nil
 }

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"driftview/assets/internal/jobs"
 	"driftview/assets/internal/limits"
 	"driftview/assets/internal/picture"
-	"driftview/internal/parallel"
 )
 
 // A loader gathers the images of one file, so that they can be decoded together.
@@ -70,9 +70,7 @@ func (l *loader) decodeImages() error {
 	if err := limits.CheckExpansion(cmp.Or(l.bundleSize, packed), uint64(l.unpacked)); err != nil {
 		return fmt.Errorf("the SOG's images: %w", err)
 	}
-	errs := make([]error, len(images))
-	parallel.For(len(images), func(i int) { errs[i] = l.files.read(images[i].name, images[i].decode) })
-	return cmp.Or(errs...)
+	return jobs.Run(len(images), func(i int) error { return l.files.read(images[i].name, images[i].decode) })
 }
 
 func (t *texels) decode(encoded []byte) error {

@@ -68,16 +68,13 @@ func open(data []byte) (io.Reader, error) {
 // does not refer to data.
 func Decode(data []byte) (*scenes.Scene, error) {
 	r, extensions, err := unpack(data)
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, errors.New("the SPZ file is truncated")
-	}
 	if err != nil {
-		return nil, fmt.Errorf("SPZ: %w", err)
+		return nil, describe(err)
 	}
 	transform := axesTransform(axisNames[0])
 	if r.Flags&flagExtensions != 0 {
 		if transform, err = readAxes(extensions); err != nil {
-			return nil, fmt.Errorf("SPZ: %w", err)
+			return nil, describe(err)
 		}
 	}
 	if r.Flags&flagTree != 0 {
@@ -85,6 +82,22 @@ func Decode(data []byte) (*scenes.Scene, error) {
 	}
 	cloud := scenes.SplatCloud{Count: int(r.Count), SHDegree: int(r.SHDegree), Antialiased: r.Flags&flagAntialiased != 0, Read: r.read}
 	return gauss.Capture{SplatCloud: cloud}.Scene(transform), nil
+}
+
+// Measure reads the header alone. It gives the most splats that [Decode] can find, and the bytes that they take.
+func Measure(data []byte) (splats, size int, err error) {
+	h, _, err := readHeader(data)
+	if err != nil {
+		return 0, 0, describe(err)
+	}
+	return int(h.Count), h.unpackedSize(), nil
+}
+
+func describe(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the SPZ file is truncated")
+	}
+	return fmt.Errorf("SPZ: %w", err)
 }
 
 func (h *header) check() error {

@@ -22,26 +22,37 @@ const (
 	maxExtensionsSize = 1 << 20
 )
 
+// readHeader returns a header that is within the limits, and the content after it.
+func readHeader(data []byte) (h header, content io.Reader, err error) {
+	if content, err = open(data); err != nil {
+		return h, nil, err
+	}
+	if err := binary.Read(content, binary.LittleEndian, &h); err != nil {
+		return h, nil, err
+	}
+	if err := h.check(); err != nil {
+		return h, nil, err
+	}
+	if err := limits.CheckExpansion(len(data), uint64(h.unpackedSize())); err != nil {
+		return h, nil, fmt.Errorf("the header counts %d splats: %w", h.Count, err)
+	}
+	return h, content, nil
+}
+
+func (h *header) unpackedSize() (size int) {
+	for _, stride := range h.strides() {
+		size += stride * int(h.Count)
+	}
+	return size
+}
+
 // unpack returns a reader with its arrays filled, and the bytes of any extensions.
 func unpack(data []byte) (r *reader, extensions []byte, err error) {
-	content, err := open(data)
+	h, content, err := readHeader(data)
 	if err != nil {
 		return nil, nil, err
 	}
-	r = &reader{}
-	if err := binary.Read(content, binary.LittleEndian, &r.header); err != nil {
-		return nil, nil, err
-	}
-	if err := r.check(); err != nil {
-		return nil, nil, err
-	}
-	total := 0
-	for _, stride := range r.strides() {
-		total += stride * int(r.Count)
-	}
-	if err := limits.CheckExpansion(len(data), uint64(total)); err != nil {
-		return nil, nil, fmt.Errorf("the header counts %d splats: %w", r.Count, err)
-	}
+	r = &reader{header: h}
 	for i, stride := range r.strides() {
 		r.arrays[i] = make([]byte, stride*int(r.Count))
 	}

@@ -44,6 +44,14 @@ type Geometry struct{ decoded C.DracoDecoded }
 // million triangles needs about 5,000 for each byte, far more than a real model.
 func Allowance(size int) int { return min(128<<20+8192*size, 16<<30) }
 
+// Measure reads the counts in the header, which are zero if it is broken. They are
+// a floor: decoding adds vertices along the seams of attributes.
+func Measure(data []byte) (vertices, triangles int) {
+	const longestHeader, metadataAllowance = 1 << 16, 1 << 20
+	data = bytes.Clone(data[:min(len(data), longestHeader)])
+	return Geometry{C.dracoMeasure(unsafe.Pointer(unsafe.SliceData(data)), C.size_t(len(data)), metadataAllowance)}.Size()
+}
+
 // Decode returns geometry that must be closed.
 func Decode(data []byte) (Geometry, error) {
 	data = bytes.Clone(data) // C cannot recover from a fault in a mapped file

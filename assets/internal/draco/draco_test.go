@@ -37,6 +37,21 @@ func TestEveryMethod(t *testing.T) {
 	}
 }
 
+func TestMeasureReadsTheHeader(t *testing.T) {
+	const flagsAt, withMetadata = 9, "\x00\x80" + "\x00\x01\x01k\x01v\x00"
+	for name, data := range streams(t) {
+		wantTriangles := 18
+		if strings.HasPrefix(name, "points") {
+			wantTriangles = 0
+		}
+		for _, data := range [][]byte{data, slices.Concat(data[:flagsAt], []byte(withMetadata), data[flagsAt+2:])} {
+			if vertices, triangles := Measure(data); vertices != 16 || triangles != wantTriangles {
+				t.Errorf("%s: %d vertices and %d triangles", name, vertices, triangles)
+			}
+		}
+	}
+}
+
 func TestCountsInTheStreamAreNotTrusted(t *testing.T) {
 	const countsAt, fiftyMillion = 12, "\x80\xe1\xeb\x17"
 	data := streams(t)["edgebreaker"] // whose counts of vertices, faces, attributes and symbols take a byte each
@@ -49,6 +64,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		Measure(data)
 		geometry, err := Decode(data)
 		if err != nil {
 			return

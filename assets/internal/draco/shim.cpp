@@ -5,6 +5,9 @@
 #include <new>
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 struct DracoGeometry {
 	std::unique_ptr<draco::PointCloud> points;
@@ -13,7 +16,7 @@ struct DracoGeometry {
 
 // Draco sizes its arrays by the counts in the stream, and has no limit to set. So the
 // linker sends its calls of new and new[] here (see --wrap in draco.go), where they
-// are counted. Outside dracoDecode they pass straight through.
+// are counted. Outside within() they pass straight through.
 static thread_local size_t *remaining;
 
 static size_t charge(size_t size) {
@@ -30,9 +33,31 @@ extern "C" void *__real__Znwm(size_t), *__real__Znam(size_t);
 extern "C" void *__wrap__Znwm(size_t size) { return __real__Znwm(charge(size)); }
 extern "C" void *__wrap__Znam(size_t size) { return __real__Znam(charge(size)); }
 
-static DracoDecoded decode(const void *data, size_t size) try {
-	draco::DecoderBuffer buffer;
-	buffer.Init(static_cast<const char *>(data), size);
+// The library has no call for this. Versions before glTF's, 2.2, store their counts otherwise.
+static DracoDecoded measure(draco::DecoderBuffer &buffer) {
+	draco::DracoHeader header;
+	if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() || header.version_major != 2 || header.version_minor < 2) {
+		return {};
+	}
+	buffer.set_bitstream_version(DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor));
+	draco::GeometryMetadata metadata;
+	if (header.flags & METADATA_FLAG_MASK && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) {
+		return {};
+	}
+	DracoDecoded counts = {};
+	uint8_t traversal;
+	bool whole;
+	if (header.encoder_type == draco::POINT_CLOUD) {
+		whole = buffer.Decode(&counts.points);
+	} else if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
+		whole = draco::DecodeVarint(&counts.faces, &buffer) && draco::DecodeVarint(&counts.points, &buffer);
+	} else {
+		whole = buffer.Decode(&traversal) && draco::DecodeVarint(&counts.points, &buffer) && draco::DecodeVarint(&counts.faces, &buffer);
+	}
+	return whole ? counts : DracoDecoded{};
+}
+
+static DracoDecoded decode(draco::DecoderBuffer &buffer) {
 	auto kind = draco::Decoder::GetEncodedGeometryType(&buffer);
 	auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
 	if (!kind.ok() || !decoded.ok()) {
@@ -43,18 +68,26 @@ static DracoDecoded decode(const void *data, size_t size) try {
 		geometry->mesh = static_cast<const draco::Mesh *>(geometry->points.get());
 	}
 	return {geometry, geometry->points->num_points(), geometry->mesh ? geometry->mesh->num_faces() : 0};
-} catch (const std::bad_alloc &) {
-	return {nullptr, 0, 0, 1};
-} catch (const std::exception &) {
-	return {};
 }
 
-DracoDecoded dracoDecode(const void *data, size_t size, size_t allowance) {
+static DracoDecoded within(size_t allowance, DracoDecoded read(draco::DecoderBuffer &), const void *data, size_t size) {
+	draco::DecoderBuffer buffer;
+	buffer.Init(static_cast<const char *>(data), size);
+	DracoDecoded result = {};
 	remaining = &allowance;
-	auto decoded = decode(data, size);
+	try {
+		result = read(buffer);
+	} catch (const std::bad_alloc &) {
+		result.tooLarge = 1;
+	} catch (const std::exception &) {
+	}
 	remaining = nullptr;
-	return decoded;
+	return result;
 }
+
+DracoDecoded dracoMeasure(const void *data, size_t size, size_t allowance) { return within(allowance, measure, data, size); }
+
+DracoDecoded dracoDecode(const void *data, size_t size, size_t allowance) { return within(allowance, decode, data, size); }
 
 void dracoFree(DracoGeometry *geometry) { delete geometry; }
 

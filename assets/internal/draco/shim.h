@@ -19,6 +19,8 @@ typedef struct {
 	int width, bytes;
 } DracoFormat;
 
+// Gives the counts that the header declares, or zeros, and no geometry.
+DracoDecoded dracoMeasure(const void *data, size_t size, size_t allowance);
 DracoDecoded dracoDecode(const void *data, size_t size, size_t allowance);
 void dracoFree(DracoGeometry *geometry);
 void dracoCopyFaces(const DracoGeometry *geometry, void *out);
