@@ -86,10 +86,20 @@ func (d *decoder) array(source *accessorJSON) (array, error) {
 	if err != nil || source.Sparse == nil || source.decoded != nil {
 		return a, err
 	}
-	if a, err = d.applySparse(a, source.Sparse); err != nil {
-		return a, fmt.Errorf("sparse: %w", err)
+	places, values, err := d.replacements(a, source)
+	if err != nil {
+		return a, err
 	}
-	return a, nil
+	patched := a
+	patched.stride = a.width * a.size
+	patched.data = make([]byte, patched.count*patched.stride)
+	for i := range a.count {
+		copy(patched.element(i), a.element(i))
+	}
+	for i, place := range places {
+		copy(patched.element(int(place)), values.element(i))
+	}
+	return patched, nil
 }
 
 // locate is array without the sparse values, and so without a copy.
@@ -148,32 +158,27 @@ func (d *decoder) bind(a *array, viewIndex, offset integer) error {
 	return nil
 }
 
-func (d *decoder) applySparse(base array, sparse *sparseJSON) (array, error) {
-	if int(sparse.Count) > base.count {
-		return base, fmt.Errorf("it replaces %d of %d elements", sparse.Count, base.count)
+// replacements gives an accessor's sparse values, if it has any, and their places in base.
+func (d *decoder) replacements(base array, source *accessorJSON) (places []uint32, values array, err error) {
+	sparse := source.Sparse
+	if sparse == nil || source.decoded != nil {
+		return nil, values, nil
 	}
-	places, err := d.readIndices(&accessorJSON{
+	if int(sparse.Count) > base.count {
+		return nil, values, fmt.Errorf("sparse: it replaces %d of %d elements", sparse.Count, base.count)
+	}
+	places, err = d.readIndices(&accessorJSON{
 		BufferView: ref{sparse.Indices.BufferView, true}, ByteOffset: sparse.Indices.ByteOffset,
 		ComponentType: sparse.Indices.ComponentType, Count: sparse.Count, Type: "SCALAR",
 	}, base.count)
+	if values = base; err == nil {
+		values.count = len(places)
+		err = d.bind(&values, sparse.Values.BufferView, sparse.Values.ByteOffset)
+	}
 	if err != nil {
-		return base, err
+		return nil, values, fmt.Errorf("sparse: %w", err)
 	}
-	values := base
-	values.count = len(places)
-	if err := d.bind(&values, sparse.Values.BufferView, sparse.Values.ByteOffset); err != nil {
-		return base, err
-	}
-	patched := base
-	patched.stride = base.width * base.size
-	patched.data = make([]byte, patched.count*patched.stride)
-	for i := range base.count {
-		copy(patched.element(i), base.element(i))
-	}
-	for i, place := range places {
-		copy(patched.element(int(place)), values.element(i))
-	}
-	return patched, nil
+	return places, values, nil
 }
 
 // readIndices reads whole numbers that must be below limit.
@@ -208,24 +213,40 @@ func readVectors[V vector](d *decoder, index integer, spare int) ([]V, error) {
 		if width := typeWidths[source.Type]; width > len(blank) || width < len(blank)-spare {
 			return nil, fmt.Errorf("its type is %.20q, not VEC%d", source.Type, len(blank))
 		}
-		a, err := d.array(source)
+		a, err := d.locate(source)
 		if err != nil {
 			return nil, err
 		}
-		for c := a.width; c < len(blank); c++ {
-			blank[c] = 1
+		places, values, err := d.replacements(a, source)
+		if err != nil {
+			return nil, err
 		}
-		var values [4]float32
-		vectors := make([]V, a.count)
-		for i := range vectors {
-			vectors[i] = blank
-			a.floats(i, values[:a.width])
-			for c := range a.width {
-				vectors[i][c] = values[c]
-			}
+		vectors, replaced := toVectors[V](&a), toVectors[V](&values)
+		for i, place := range places {
+			vectors[place] = replaced[i]
 		}
 		return vectors, nil
 	})
+}
+
+func toVectors[V vector](a *array) []V {
+	var blank V
+	vectors := make([]V, a.count)
+	if a.stride == 0 && a.width == len(blank) {
+		return vectors // all zero, and pages that are never written take no memory
+	}
+	for c := a.width; c < len(blank); c++ {
+		blank[c] = 1
+	}
+	var values [4]float32
+	for i := range vectors {
+		vectors[i] = blank
+		a.floats(i, values[:a.width])
+		for c := range a.width {
+			vectors[i][c] = values[c]
+		}
+	}
+	return vectors
 }
 
 // readNumbers reads an accessor of the given type as one run of finite floats.

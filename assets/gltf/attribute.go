@@ -135,10 +135,12 @@ func (d *decoder) repairFrames() error {
 		}
 		if key := [2]ref{source.positions, source.normals}; anyZero(&d.attributes.hasZero, source.normals, mesh.Normals) {
 			d.scene.Warnf("normals that are zero or not finite are rebuilt from their triangles")
+			size := 4 * len(mesh.Indices)
 			if sharers[key] = append(sharers[key], mesh); len(sharers[key]) == 1 {
-				if err := d.budget.spend(len(mesh.Normals), 12); err != nil {
-					return err
-				}
+				size += vec3Bytes * len(mesh.Normals)
+			}
+			if err := d.spendOnCopy(size); err != nil {
+				return err
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package gltf
 import (
 	"cmp"
 	"fmt"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -13,31 +12,44 @@ import (
 )
 
 // maxGeometryBytes bounds all that is decoded for geometry and animation. The file's
-// size does not: accessors may overlap, and one mesh may be posed a thousand ways.
+// size does not, since one mesh may be posed a thousand ways.
 const maxGeometryBytes = 8 << 30
 
 // Sizes in memory.
 const (
+	vec3Bytes         = 12
 	posedVertexBytes  = 40 // a position, a normal and a tangent
 	influenceSetBytes = 4 * int(unsafe.Sizeof(scenes.Influence{}))
 	jointBytes        = int(unsafe.Sizeof(mgl32.Mat4{}))
-	targetBytes       = int(unsafe.Sizeof(scenes.MorphTarget{}))
+	deformationBytes  = 1 << 10 // apart from its vertices and joints
+	pageBytes         = 4 << 10
 )
 
-// A budget is memory that may be taken. Each stage of decoding reserves all that it
-// needs before it takes any, so that a file past the limit is refused at once.
+// A budget is the memory for geometry and animation. Each stage of decoding reserves all
+// that it needs before it takes any, so that a file past a limit is refused at once.
 type budget struct {
-	limit int
-	spent atomic.Int64
+	spent int
+	// copied is the part that is held in proportion to the file. Accessors may
+	// overlap, so that a few bytes stand for copies of any size.
+	copied   int
+	reserved map[any]int
 }
 
-// spend comes before allocating count elements of size bytes.
-func (b *budget) spend(count, size int) error {
-	if b.spent.Add(int64(count*size)) > int64(b.limit) {
-		return fmt.Errorf("the geometry takes more than %d MiB once it is decoded", b.limit>>20)
+// spend comes before allocating size bytes, of which some count as copied.
+func (d *decoder) spend(size, copied int) error {
+	d.spent, d.copied = d.spent+size, d.copied+copied
+	if d.spent > maxGeometryBytes {
+		return fmt.Errorf("the geometry takes more than %d MiB once it is decoded", maxGeometryBytes>>20)
+	}
+	const floatsPerByte = 4
+	decompressed := d.expandedBytes + int(d.dracoBytes.Load())
+	if limit := limits.Expansion(d.inputBytes) + floatsPerByte*decompressed; d.copied > limit {
+		return fmt.Errorf("the geometry repeats its data to more than %d MiB, which is the limit for %d bytes", limit>>20, d.inputBytes)
 	}
 	return nil
 }
+
+func (d *decoder) spendOnCopy(size int) error { return d.spend(size, size) }
 
 // unpack counts bytes that are made from others, which buffer views can name any number of times.
 func (d *decoder) unpack(size int) error {
@@ -69,7 +81,7 @@ func (d *decoder) reserveOnce(key any, size int) error {
 		return nil
 	}
 	d.reserved[key] = size
-	return d.budget.spend(more, 1)
+	return d.spendOnCopy(more)
 }
 
 func (d *decoder) reserve(uses ...accessorUse) error {
@@ -88,7 +100,9 @@ func (d *decoder) reserve(uses ...accessorUse) error {
 }
 
 func (d *decoder) reserveMeshes() error {
-	for _, pending := range d.pendingMeshes {
+	for i := range d.pendingMeshes {
+		pending := &d.pendingMeshes[i]
+		d.useFirstTwins(&pending.source)
 		if err := d.reserveMesh(pending.source); err != nil {
 			return fmt.Errorf("mesh %d: %w", pending.owner, err)
 		}
@@ -108,36 +122,62 @@ func (d *decoder) reserveMesh(source meshSource) error {
 		return err
 	}
 	if isList(source.mode) {
-		return d.reserveOnce(source, corners*4)
+		return d.reserveOnce(source.cornerSource(), corners*4)
 	}
-	return d.reserveOnce(source, corners*4*topologies[source.mode].Corners())
+	return d.reserveOnce(source.cornerSource(), corners*4*topologies[source.mode].Corners())
 }
 
 func (d *decoder) reserveDeformation(p pendingDeformation) error {
 	count := max(1, len(p.rest.Positions))
 	if p.morpher.set {
-		for i, target := range p.primitive.Targets {
-			err := d.reserve(accessorUse{target["POSITION"], "POSITION"}, accessorUse{target["NORMAL"], "NORMAL"}, accessorUse{target["TANGENT"], "TANGENT"})
-			if err != nil {
-				return fmt.Errorf("morph target %d: %w", i, err)
-			}
-		}
 		// The byte for each vertex bounds the work of posing targets that share their offsets.
-		if err := d.budget.spend(len(p.primitive.Targets), targetBytes+count); err != nil {
+		if err := cmp.Or(d.reserveTargets(p.primitive), d.spend(len(p.primitive.Targets)*count, 0)); err != nil {
 			return err
 		}
 	}
 	if p.skin.set && int(p.skin.index) < len(d.doc.Skins) {
-		skin := &d.doc.Skins[p.skin.index]
+		skin, influences := &d.doc.Skins[p.skin.index], d.influenceSource(p)
 		if err := cmp.Or(
 			d.reserve(accessorUse{skin.InverseBindMatrices, "inverse bind matrices"}),
-			d.budget.spend(len(skin.Joints), jointBytes),
-			d.budget.spend(count, influenceSetBytes*influenceSets(p.primitive.Attributes)),
+			d.spendOnCopy(len(skin.Joints)*jointBytes),
+			d.reserveOnce(influences, count*influenceSetBytes*influences.sets),
 		); err != nil {
 			return err
 		}
 	}
-	return d.budget.spend(count, posedVertexBytes)
+	// What is drawn may be any size. The primitives of a character often share all of its vertices.
+	const verticesPerCorner = 8
+	undrawn := max(0, count-verticesPerCorner*len(p.rest.Indices))
+	return d.spend(count*posedVertexBytes, undrawn*posedVertexBytes)
+}
+
+func (d *decoder) reserveTargets(primitive *primitiveJSON) error {
+	if d.reserved[primitive] > 0 {
+		return nil
+	}
+	d.reserved[primitive] = 1
+	for i, target := range primitive.Targets {
+		for _, name := range []string{"POSITION", "NORMAL", "TANGENT"} {
+			if err := d.reserveOffsets(target[name]); err != nil {
+				return fmt.Errorf("morph target %d: %s: %w", i, name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// reserveOffsets counts as copied only the pages that a sparse target writes to, since a face has hundreds.
+func (d *decoder) reserveOffsets(accessor ref) error {
+	use := accessorUse{accessor, "offsets"}
+	count, err := d.length(accessor)
+	if err != nil || count == 0 || d.reserved[use] > 0 {
+		return err
+	}
+	size, source := count*vec3Bytes, &d.doc.Accessors[accessor.index]
+	if d.reserved[use] = size; source.BufferView.set || source.decoded != nil {
+		return d.spendOnCopy(size)
+	}
+	return d.spend(size, min(size, pageBytes*int(orDefault(source.Sparse, sparseJSON{}).Count)))
 }
 
 func (d *decoder) reserveClip(clip *animationJSON) error {

@@ -46,6 +46,7 @@ func (d *decoder) readView(index integer) (view, error) {
 			if err != nil {
 				return view{}, fmt.Errorf("meshopt: %w", err)
 			}
+			d.expandedBytes += len(data)
 			return view{data, int(source.ByteStride)}, nil
 		}
 		data, err := d.slice(source.Buffer, source.ByteOffset, source.ByteLength)

@@ -30,24 +30,42 @@ func (p part) skinnedBy(node *nodeJSON) bool {
 	return node.Skin.set && p.primitive.Attributes["JOINTS_0"].set
 }
 
+// A stillMorph is a mesh with a node's weights, as text.
+type stillMorph struct {
+	mesh    integer
+	weights string
+}
+
+// morpher is the node whose weights shape a node's mesh, if they change it. Those
+// that stand still with the same weights all give the first, and so share one shape.
+func (d *decoder) morpher(index integer) ref {
+	node := &d.doc.Nodes[index]
+	if d.morphed[index] || d.targetCount(node.Mesh.index) == 0 {
+		return ref{index, d.morphed[index]}
+	}
+	first, _ := d.stillMorphers.get(stillMorph{node.Mesh.index, fmt.Sprint(node.Weights)}, func(stillMorph) (ref, error) {
+		return ref{index, slices.ContainsFunc(d.restWeights(node), func(weight float32) bool { return weight != 0 })}, nil
+	})
+	return first
+}
+
 // deformed returns the mesh that a part has at a node: the part's own, unless it is skinned or morphed.
-func (d *decoder) deformed(p part, index integer, morphs bool) *scenes.Mesh {
+func (d *decoder) deformed(p part, index integer, morpher ref) (*scenes.Mesh, error) {
 	node, source := &d.doc.Nodes[index], deformationSource{primitive: p.primitive}
 	if p.skinnedBy(node) {
 		source.skin = node.Skin
 	}
-	if len(p.primitive.Targets) > 0 && morphs {
-		source.morpher = ref{index, true}
+	if len(p.primitive.Targets) > 0 && morpher.set {
+		source.morpher = morpher
 	}
 	if !source.skin.set && !source.morpher.set {
-		return p.Mesh
+		return p.Mesh, nil
 	}
-	mesh, _ := d.deformations.get(source, func(deformationSource) (*scenes.Mesh, error) {
+	return d.deformations.get(source, func(deformationSource) (*scenes.Mesh, error) {
 		pending := pendingDeformation{source, p.Mesh, &scenes.Mesh{}, index}
 		d.pendingDeformations = append(d.pendingDeformations, pending)
-		return pending.mesh, nil
+		return pending.mesh, d.spendOnCopy(deformationBytes)
 	})
-	return mesh
 }
 
 // fillDeformation also tells whether the clips that play can change the shape.
@@ -61,7 +79,10 @@ func (d *decoder) fillDeformation(p pendingDeformation) (moves bool, err error) 
 		if node := &d.rig.Nodes[deformation.Node]; node.Weights == nil {
 			node.Weights = d.restWeights(&d.doc.Nodes[p.morpher.index])
 		}
-		if deformation.Targets, err = d.readTargets(p.primitive.Targets, count); err != nil {
+		read := func(primitive *primitiveJSON) ([]scenes.MorphTarget, error) {
+			return d.readTargets(primitive.Targets, count)
+		}
+		if deformation.Targets, err = d.targets.get(p.primitive, read); err != nil {
 			return false, err
 		}
 	}
@@ -69,7 +90,10 @@ func (d *decoder) fillDeformation(p pendingDeformation) (moves bool, err error) 
 		if deformation.Joints, err = d.skins.get(p.skin.index, d.readSkin); err != nil {
 			return false, err
 		}
-		if deformation.Influences, err = d.readInfluences(p.primitive.Attributes, count, len(deformation.Joints)); err != nil {
+		read := func(influenceSource) ([]scenes.Influence, error) {
+			return d.readInfluences(p.primitive.Attributes, count, len(deformation.Joints))
+		}
+		if deformation.Influences, err = d.influences.get(d.influenceSource(p), read); err != nil {
 			return false, err
 		}
 		moves = moves || slices.ContainsFunc(deformation.Joints, func(joint scenes.Joint) bool { return d.moves[joint.Node] })
@@ -129,6 +153,26 @@ func (d *decoder) readSkin(index integer) ([]scenes.Joint, error) {
 		}
 		return joints, nil
 	})
+}
+
+// An influenceSource is all that decides a mesh's influences. Meshes with equal ones share them.
+type influenceSource struct {
+	accessors                     string
+	sets, vertexCount, jointCount int
+}
+
+// influenceSource is for a deformation whose skin exists.
+func (d *decoder) influenceSource(p pendingDeformation) influenceSource {
+	source, _ := d.influenceSources.get(p.primitive, func(primitive *primitiveJSON) (influenceSource, error) {
+		var accessors []ref
+		sets := influenceSets(primitive.Attributes)
+		for set := range sets {
+			accessors = append(accessors, primitive.Attributes[setName("JOINTS", set)], primitive.Attributes[setName("WEIGHTS", set)])
+		}
+		return influenceSource{accessors: fmt.Sprint(accessors), sets: sets, vertexCount: len(p.rest.Positions)}, nil
+	})
+	source.jointCount = len(d.doc.Skins[p.skin.index].Joints)
+	return source
 }
 
 func influenceSets(attributes map[string]ref) (sets int) {

@@ -86,6 +86,8 @@ type decoder struct {
 	spzClouds    memo[span, *scenes.SplatCloud]
 	dracos       memo[span, *pendingDraco]
 	attributes   attributeCache
+	twins        memo[elements, ref]
+	indexLists   memo[cornerSource, indexList]
 
 	pendingNodes  []frame
 	pendingImages []*pendingImage
@@ -94,8 +96,8 @@ type decoder struct {
 	pendingSPZs   []*pendingSPZ
 
 	// These are held against limits.
-	budget                     budget
-	reserved                   map[any]int
+	budget
+	expandedBytes              int             // from meshopt, so far
 	meshoptBytes               map[integer]int // what the views in each buffer expand to
 	inputBytes, unpackedBytes  int
 	dracoBytes                 atomic.Int64
@@ -113,7 +115,7 @@ func Decode(data []byte, dir string, selection scenes.Selection) (scene *scenes.
 	}
 	d := &decoder{
 		doc: doc, binary: binary, dir: dir, selection: selection, scene: &scenes.Scene{},
-		budget: budget{limit: maxGeometryBytes}, reserved: map[any]int{}, meshoptBytes: meshoptSizes(doc), inputBytes: len(data),
+		budget: budget{reserved: map[any]int{}}, meshoptBytes: meshoptSizes(doc), inputBytes: len(data),
 	}
 	defer func() { mapped.Release(scene, slices.Collect(maps.Values(d.files))...) }()
 	for _, step := range []func() error{d.checkFeatures, d.choose, d.placeScene, d.checkSizes, d.finishClouds, d.placeMeshes, d.fillPending, d.finishRig} {

@@ -12,19 +12,27 @@ import (
 	"driftview/assets/internal/splattest"
 )
 
-// overlapping starts a model with 2,000 accessors, which all read the same 2 MiB.
+// overlapping starts a model with 2,000 accessors, which each read 2 MiB from the byte after the last one's.
 func overlapping(kind string, width int) *model {
 	const numbers = 1 << 21
 	m := newModel()
-	m.view(make([]byte, numbers), 0)
-	for range 2000 {
-		m.add("accessors", `{"bufferView":0,"componentType":5121,"type":%q,"count":%d}`, kind, numbers/width)
+	m.view(make([]byte, numbers+2000), 0)
+	for i := range 2000 {
+		m.add("accessors", `{"bufferView":0,"byteOffset":%d,"componentType":5121,"type":%q,"count":%d}`, i, kind, numbers/width)
 	}
 	return m
 }
 
 func repeated(text string, count int) string {
 	return strings.Join(slices.Repeat([]string{text}, count), ",")
+}
+
+// weighed puts mesh 0 at nodes that each have another weight.
+func weighed(m *model, nodes int) *model {
+	for i := range nodes {
+		m.add("nodes", `{"mesh":0,"weights":[%d]}`, i+1)
+	}
+	return m
 }
 
 func chain(length int) *model {
@@ -45,7 +53,7 @@ func TestTheDeepestAndDensestNodesOpen(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	const tooMuchGeometry = "more than 8192 MiB"
+	const tooMuchGeometry, repeats = "more than 8192 MiB", "repeats its data"
 	for name, c := range map[string]struct {
 		cause string
 		build func() *model
@@ -85,14 +93,14 @@ func TestLimits(t *testing.T) {
 			}
 			return m
 		}},
-		"overlapping positions": {tooMuchGeometry, func() *model {
+		"overlapping positions": {repeats, func() *model {
 			m := overlapping("VEC3", 3)
 			for i := range 2000 {
 				m.draw(`"attributes":{"POSITION":%d}`, i)
 			}
 			return m
 		}},
-		"overlapping keys": {tooMuchGeometry, func() *model {
+		"overlapping keys": {repeats, func() *model {
 			m := overlapping("SCALAR", 1)
 			for i := range 2000 {
 				m.add("animations", `{"channels":[{"sampler":0}],"samplers":[{"input":%d}]}`, i)
@@ -101,8 +109,24 @@ func TestLimits(t *testing.T) {
 		}},
 		"a mesh posed at many nodes": {tooMuchGeometry, func() *model {
 			m := overlapping("VEC3", 3)
-			m.add("meshes", `{"weights":[1],"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0}]}]}`)
-			m.add("nodes", "%s", repeated(`{"mesh":0}`, 1000))
+			m.add("meshes", `{"primitives":[{"attributes":{"POSITION":0},"targets":[{"POSITION":0}]}]}`)
+			return weighed(m, 1000)
+		}},
+		"vertices that are posed but not drawn": {repeats, func() *model {
+			m := overlapping("VEC3", 3)
+			m.add("meshes", `{"primitives":[{"attributes":{"POSITION":0},"indices":%d,"targets":[{"POSITION":0}]}]}`, m.indices(0, 1, 2))
+			return weighed(m, 100)
+		}},
+		"nodes times targets": {repeats, func() *model {
+			m := triangle()
+			m.add("meshes", `{"primitives":[{"attributes":{"POSITION":0},"targets":[%s]}]}`, repeated(`{}`, 10_000))
+			return weighed(m, 2000)
+		}},
+		"primitives times joints": {repeats, func() *model {
+			m := triangle()
+			primitive := fmt.Sprintf(`{"attributes":{"POSITION":0,"JOINTS_0":%d,"WEIGHTS_0":%[1]d}}`, m.floats(4, make([]float32, 12)...))
+			m.add("meshes", `{"primitives":[%s]}`, repeated(primitive, 500))
+			m.add("nodes", `{"mesh":0,"skin":%d}`, m.add("skins", `{"joints":[%s]}`, repeated("0", 10_000)))
 			return m
 		}},
 		"a count without bytes": {"no buffer view", func() *model {

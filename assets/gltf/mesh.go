@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -145,20 +146,46 @@ func (d *decoder) fillMesh(mesh *scenes.Mesh, source meshSource) error {
 	if err := d.readAttributes(mesh, source); err != nil {
 		return err
 	}
-	corners, err := d.corners(source.indices, len(mesh.Positions))
-	if err != nil {
-		return err
+	count := len(mesh.Positions)
+	list, err := d.indexLists.get(source.cornerSource(), func(cornerSource) (indexList, error) { return d.readIndexList(source, count) })
+	if err == nil && list.vertexCount > count {
+		_, err = d.corners(source.indices, count) // which names the index
 	}
-	mesh.Topology = topologies[source.mode]
-	if isList(source.mode) {
-		spare := len(corners) % mesh.Topology.Corners()
-		if mesh.Indices = corners[:len(corners)-spare]; spare > 0 {
-			d.scene.Warnf("vertices left over after the last whole triangle or line are skipped")
-		}
-	} else {
-		mesh.Indices = unroll(corners, source.mode)
+	mesh.Topology, mesh.Indices = topologies[source.mode], list.indices
+	return err
+}
+
+// A cornerSource is all that decides a mesh's indices. Meshes with equal ones share them.
+type cornerSource struct {
+	accessor ref
+	indexed  bool
+	mode     integer
+}
+
+func (s meshSource) cornerSource() cornerSource {
+	return cornerSource{cmp.Or(s.indices, s.positions), s.indices.set, s.mode}
+}
+
+// An indexList needs at least vertexCount vertices.
+type indexList struct {
+	indices     []uint32
+	vertexCount int
+}
+
+func (d *decoder) readIndexList(source meshSource, vertexCount int) (indexList, error) {
+	corners, err := d.corners(source.indices, vertexCount)
+	if len(corners) == 0 {
+		return indexList{}, err
 	}
-	return nil
+	needed := int(slices.Max(corners)) + 1
+	if !isList(source.mode) {
+		return indexList{unroll(corners, source.mode), needed}, nil
+	}
+	spare := len(corners) % topologies[source.mode].Corners()
+	if spare > 0 {
+		d.scene.Warnf("vertices left over after the last whole triangle or line are skipped")
+	}
+	return indexList{corners[:len(corners)-spare], needed}, nil
 }
 
 // corners lists a primitive's vertices in drawing order.

@@ -27,6 +27,10 @@ type rigging struct {
 	deformations        memo[deformationSource, *scenes.Mesh]
 	pendingDeformations []pendingDeformation
 	skins               memo[integer, []scenes.Joint]
+	stillMorphers       memo[stillMorph, ref]
+	targets             memo[*primitiveJSON, []scenes.MorphTarget]
+	influenceSources    memo[*primitiveJSON, influenceSource]
+	influences          memo[influenceSource, []scenes.Influence]
 }
 
 // findParents serves joints outside the scene too. The walk has the last word on those within it.

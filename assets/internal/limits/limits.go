@@ -12,11 +12,12 @@ func CheckSize(kind string, size, limit int) error {
 	return nil
 }
 
-// CheckExpansion refuses compressed data that claims to unpack to far more than
-// any real file does. Captures expand about 2 to 10 times.
+// Expansion is the most that packed bytes may unpack to. Captures expand about 2 to 10 times.
+func Expansion(packed int) int { return min(64<<20+200*packed, 16<<30) }
+
+// CheckExpansion refuses compressed data that claims to unpack to far more than any real file does.
 func CheckExpansion(packed int, unpacked uint64) error {
-	const always, ratio, ceiling = 64 << 20, 200, 16 << 30
-	if limit := min(always+ratio*uint64(packed), ceiling); unpacked > limit {
+	if limit := Expansion(packed); unpacked > uint64(limit) {
 		return fmt.Errorf("%d bytes would unpack to %d, and the limit for them is %d", packed, unpacked, limit)
 	}
 	return nil
