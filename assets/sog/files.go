@@ -58,7 +58,9 @@ func openBundle(data []byte) (files source, index []byte, err error) {
 	for _, indexName := range IndexNames {
 		if i := slices.IndexFunc(names, func(name string) bool { return path.Base(name) == indexName }); i >= 0 {
 			dir := path.Dir(names[i])
-			files = func(name string, use func(data []byte) error) error { return unzip(entries[path.Join(dir, name)], use) }
+			files = func(name string, use func(data []byte) error) error {
+				return unzip(entries[path.Join(dir, name)], len(data), use)
+			}
 			err = files.read(indexName, func(data []byte) error { index = data; return nil })
 			return files, index, err
 		}
@@ -66,9 +68,13 @@ func openBundle(data []byte) (files source, index []byte, err error) {
 	return nil, nil, errors.New("it holds no meta.json")
 }
 
-func unzip(file *zip.File, use func(data []byte) error) error {
+func unzip(file *zip.File, bundleSize int, use func(data []byte) error) error {
 	if file == nil {
 		return fs.ErrNotExist
+	}
+	// Images are most of a bundle and hardly shrink in it. JSON may, and grows again as it is decoded.
+	if limit := 4<<20 + 4*bundleSize; file.UncompressedSize64 > uint64(limit) {
+		return fmt.Errorf("it would unpack to %d bytes, and the limit for one file of this bundle is %d", file.UncompressedSize64, limit)
 	}
 	entry, err := file.Open()
 	if err != nil {

@@ -158,6 +158,11 @@ func TestEntriesAreLimitedTogether(t *testing.T) {
 	readtest.ExpectCheapRefusal(t, "would unpack to 125829120", decodeBundle, data.Bytes())
 }
 
+func TestOneEntryIsLimitedByTheBundle(t *testing.T) {
+	index := `{"version":2,"means":{"codebook":[` + strings.Repeat("0,", 4<<20) + "0]}}"
+	readtest.ExpectCheapRefusal(t, "the limit for one file of this bundle", decodeBundle, folder{"meta.json": []byte(index)}.zip(zip.Deflate))
+}
+
 // A bundle's checksums stop most changes, so an index and an image are also changed before they are bundled.
 func FuzzDecode(f *testing.F) {
 	files := folder{}.add("", newPart(splattest.Random(1, 3), 1, 1)).add("a/", newPart(splattest.Random(1, 10), 1, 0)).add("b/", newPart(splattest.Random(1, 5), 2, 1)).add("env/", small())
