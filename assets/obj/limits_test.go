@@ -62,3 +62,10 @@ func TestTooManyPixelsAreNeverDecoded(t *testing.T) {
 func TestTinyAndHugeNormalsBecomeUnitVectors(t *testing.T) {
 	readtest.Check(t, decode(t, triangle+"vn 0 0 4e-23\nvn 0 3e38 3e38\nf 1//1 2//2 3//2\n"))
 }
+
+func TestLinesShareTheirUnlitMaterial(t *testing.T) {
+	got := decode(t, triangle+"o a\nl 1 2\no b\nl 2 3\no c\nf 1 2 3\n").Instances
+	if got[0].Material != got[1].Material || !got[0].Material.Unlit || got[2].Material.Unlit {
+		t.Errorf("got %+v", got)
+	}
+}

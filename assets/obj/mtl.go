@@ -106,6 +106,7 @@ func (l *library) assign(instances []scenes.Instance, groups []*group) {
 		}
 		l.applyMaps(materials[name], used[name])
 	}
+	unlit := map[*scenes.Material]*scenes.Material{}
 	for i, g := range groups {
 		mesh, material := instances[i].Mesh, materials[g.material]
 		if material == nil {
@@ -113,8 +114,11 @@ func (l *library) assign(instances []scenes.Instance, groups []*group) {
 			materials[g.material] = material
 		}
 		if mesh.Topology != scenes.Triangles && mesh.Normals == nil {
-			material = new(*material)
-			material.Unlit = true
+			if unlit[material] == nil {
+				unlit[material] = new(*material)
+				unlit[material].Unlit = true
+			}
+			material = unlit[material]
 		}
 		instances[i].Material = material
 	}
