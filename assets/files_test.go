@@ -65,15 +65,47 @@ func TestNoPipeIsOpened(t *testing.T) {
 		os.WriteFile(at("cameras.txt"), []byte("1 PINHOLE 2 2 1 1 1 1\n"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	check := func(way, complaint string) {
-		if !strings.Contains(complaint, "not a regular file") && !strings.Contains(complaint, "a picture could not be read") {
-			t.Errorf("%s: got %q", way, complaint)
-		}
-	}
+	check := expectIrregular(t)
 	eachComplaint(t, dir, "pipe", check)
 	eachComplaint(t, dir, "link", check)
 	_, err := assets.Load(dir)
 	check("COLMAP", fmt.Sprint(err))
+}
+
+func expectIrregular(t *testing.T) func(way, complaint string) {
+	return func(way, complaint string) {
+		t.Helper()
+		if !strings.Contains(complaint, "not a regular file") && !strings.Contains(complaint, "a picture could not be read") {
+			t.Errorf("%s: got %q", way, complaint)
+		}
+	}
+}
+
+// One of these devices would read as an empty file, and the other as one without end.
+func TestNoDeviceIsRead(t *testing.T) {
+	for _, device := range []string{"/dev/null", "/dev/zero"} {
+		dir, check := t.TempDir(), expectIrregular(t)
+		at := func(name string) string { return filepath.Join(dir, name) }
+		if err := cmp.Or(os.Symlink(device, at("link")), os.Symlink(device, at("images.txt")),
+			os.WriteFile(at("cameras.txt"), []byte("1 PINHOLE 2 2 1 1 1 1\n"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		eachComplaint(t, dir, "link", check)
+		for _, path := range []string{device, at("link"), dir} {
+			_, err := assets.Load(path)
+			check(path, fmt.Sprint(err))
+		}
+		for _, name := range []string{device, strings.Repeat("../", strings.Count(dir, "/")) + device[1:]} {
+			eachComplaint(t, dir, name, func(way, complaint string) {
+				// These look only within the model's folder.
+				if isConfined := strings.HasPrefix(way, "SOG") || way == "tilt file"; !isConfined {
+					check(way, complaint)
+				} else if !strings.Contains(complaint, "no such file") && !strings.Contains(complaint, "leads out of the folder") {
+					t.Errorf("%s: got %q", way, complaint)
+				}
+			})
+		}
+	}
 }
 
 func TestNoURLIsOpened(t *testing.T) {
