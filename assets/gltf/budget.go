@@ -21,7 +21,7 @@ const (
 	posedVertexBytes  = 40 // a position, a normal and a tangent
 	influenceSetBytes = 4 * int(unsafe.Sizeof(scenes.Influence{}))
 	jointBytes        = int(unsafe.Sizeof(mgl32.Mat4{}))
-	deformationBytes  = 1 << 10 // apart from its vertices and joints
+	deformationBytes  = 1 << 10
 	pageBytes         = 4 << 10
 )
 
@@ -125,6 +125,21 @@ func (d *decoder) reserveMesh(source meshSource) error {
 		return d.reserveOnce(source.cornerSource(), corners*4)
 	}
 	return d.reserveOnce(source.cornerSource(), corners*4*topologies[source.mode].Corners())
+}
+
+// reservePose pays for what skinning or morphing a node's parts takes, apart from their vertices and joints.
+func (d *decoder) reservePose(index integer, parts int) error {
+	node := &d.doc.Nodes[index]
+	if len(node.Weights) > 0 || d.morphed[index] {
+		// Such a node has weights of its own in the rig, and in each pose.
+		if err := d.spendOnCopy(d.targetCount(node.Mesh.index) * 3 * 4); err != nil {
+			return err
+		}
+	}
+	if morpher := d.morpher(index); morpher.set || node.Skin.set {
+		return d.reserveOnce([...]ref{node.Mesh, node.Skin, morpher}, parts*deformationBytes)
+	}
+	return nil
 }
 
 func (d *decoder) reserveDeformation(p pendingDeformation) error {

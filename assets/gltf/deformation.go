@@ -50,7 +50,7 @@ func (d *decoder) morpher(index integer) ref {
 }
 
 // deformed returns the mesh that a part has at a node: the part's own, unless it is skinned or morphed.
-func (d *decoder) deformed(p part, index integer, morpher ref) (*scenes.Mesh, error) {
+func (d *decoder) deformed(p part, index integer, morpher ref) *scenes.Mesh {
 	node, source := &d.doc.Nodes[index], deformationSource{primitive: p.primitive}
 	if p.skinnedBy(node) {
 		source.skin = node.Skin
@@ -59,13 +59,14 @@ func (d *decoder) deformed(p part, index integer, morpher ref) (*scenes.Mesh, er
 		source.morpher = morpher
 	}
 	if !source.skin.set && !source.morpher.set {
-		return p.Mesh, nil
+		return p.Mesh
 	}
-	return d.deformations.get(source, func(deformationSource) (*scenes.Mesh, error) {
+	mesh, _ := d.deformations.get(source, func(deformationSource) (*scenes.Mesh, error) {
 		pending := pendingDeformation{source, p.Mesh, &scenes.Mesh{}, index}
 		d.pendingDeformations = append(d.pendingDeformations, pending)
-		return pending.mesh, d.spendOnCopy(deformationBytes)
+		return pending.mesh, nil
 	})
+	return mesh
 }
 
 // fillDeformation also tells whether the clips that play can change the shape.

@@ -42,11 +42,7 @@ func (d *decoder) countMesh(node *nodeJSON, at frame) error {
 		}
 	}
 	d.pendingNodes = append(d.pendingNodes, at)
-	if len(node.Weights) == 0 && !d.morphed[at.node.index] {
-		return nil
-	}
-	// Such a node has weights of its own in the rig, and in each pose.
-	return d.spendOnCopy(d.targetCount(node.Mesh.index) * 3 * 4)
+	return d.reservePose(at.node.index, len(parts))
 }
 
 func (d *decoder) placeMeshes() error {
@@ -67,10 +63,7 @@ func (d *decoder) placeMesh(node *nodeJSON, at frame) error {
 	morpher := d.morpher(at.node.index)
 	for _, part := range d.parts[node.Mesh.index] {
 		instance, carrier := part.Instance, at
-		instance.Name = cmp.Or(node.Name, part.Name)
-		if instance.Mesh, err = d.deformed(part, at.node.index, morpher); err != nil {
-			return err
-		}
+		instance.Name, instance.Mesh = cmp.Or(node.Name, part.Name), d.deformed(part, at.node.index, morpher)
 		if part.skinnedBy(node) { // its joints place it, and its node does not (§3.7.3.2)
 			carrier = frame{world: mgl32.Ident4()}
 		}

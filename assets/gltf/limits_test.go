@@ -122,6 +122,14 @@ func TestLimits(t *testing.T) {
 			m.add("meshes", `{"primitives":[{"attributes":{"POSITION":0},"targets":[%s]}]}`, repeated(`{}`, 10_000))
 			return weighed(m, 2000)
 		}},
+		"primitives times skins": {repeats, func() *model {
+			m := triangle()
+			m.add("meshes", `{"primitives":[%s]}`, repeated(`{"attributes":{"POSITION":0,"JOINTS_0":0}}`, 1000))
+			for range 1000 {
+				m.add("nodes", `{"mesh":0,"skin":%d}`, m.add("skins", `{"joints":[0]}`))
+			}
+			return m
+		}},
 		"primitives times joints": {repeats, func() *model {
 			m := triangle()
 			primitive := fmt.Sprintf(`{"attributes":{"POSITION":0,"JOINTS_0":%d,"WEIGHTS_0":%[1]d}}`, m.floats(4, make([]float32, 12)...))

@@ -28,6 +28,7 @@ var (
 
 func (d *decoder) placeScene() error {
 	d.visits = make([]visit, len(d.doc.Nodes))
+	d.pendingNodes = make([]frame, 0, len(d.doc.Nodes))
 	d.findParents()
 	roots, err := d.roots()
 	if err != nil {
