@@ -129,6 +129,8 @@ func TestHugeFilesAreRefusedUnread(t *testing.T) {
 		cause string
 	}{
 		{"ply\n", 64<<30 + 1, "the limit for any file is 65536 MiB"},
+		{"#?RADIANCE\n", 1 << 30, "limit of 1 MiB"},
+		{"IESNA:LM-63-2002\n", 2 << 20, "limit of 1 MiB"},
 		{modelText, 2<<30 + 1, "the limit for JSON is 2048 MiB"},
 		{strings.Repeat(triangleText, 2000), 8<<30 + 1, "the limit for text is 8192 MiB"},
 		{strings.Repeat(" ", 80) + "\x01\x00\x00\x10", 84 + 50*(1<<28+1), "the limit is 268435456"},

@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	maxSide   = 1 << 15
-	maxPixels = 16384 * 8192
+	maxSide        = 1 << 15
+	maxPixels      = 16384 * 8192
+	maxHeaderBytes = 1 << 20
 )
 
 type header struct {
@@ -28,12 +29,15 @@ type axis struct{ count, step int }
 // parseHeader reads up to and including the resolution line, and returns the rest.
 func parseHeader(data []byte) (header, []byte, error) {
 	head := header{gain: [3]float64{1, 1, 1}}
-	for blankSeen := false; ; {
-		raw, rest, found := bytes.Cut(data, []byte("\n"))
+	for blankSeen, room := false, maxHeaderBytes; ; {
+		raw, _, found := bytes.Cut(data[:min(len(data), room)], []byte("\n"))
+		if !found && len(data) > room {
+			return head, nil, fmt.Errorf("the header does not end within its limit of %d MiB", maxHeaderBytes>>20)
+		}
 		if !found {
 			return head, nil, errors.New("the file ends within its header")
 		}
-		data = rest
+		data, room = data[len(raw)+1:], room-len(raw)-1
 		switch line := strings.TrimSpace(string(raw)); {
 		case line == "":
 			blankSeen = true

@@ -19,10 +19,15 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"driftview/assets/internal/mapped"
 )
 
 // maxFileBytes is several times a table of the whole sphere at a quarter of a degree.
 const maxFileBytes = 64 << 20
+
+// maxHeaderBytes bounds the keywords, whose lines take a hundred times their size.
+const maxHeaderBytes = 1 << 20
 
 // tiltLine leaves out a lower-case "tilt = 30", which is more likely a slip in a scene file.
 var tiltLine = regexp.MustCompile(`(?:^|[\r\n])[ \t]*(?:TILT[ \t]*=([^\r\n]*)|(?i:tilt[ \t]*=[ \t]*(none|include)))`)
@@ -42,7 +47,10 @@ func Decode(data []byte, dir string) (*Luminaire, error) {
 	if err != nil {
 		return nil, err
 	}
-	match := tiltLine.FindStringSubmatchIndex(text)
+	match := tiltLine.FindStringSubmatchIndex(text[:min(len(text), maxHeaderBytes)])
+	if match == nil && len(text) > maxHeaderBytes {
+		return nil, fmt.Errorf("the IES header has no TILT= line within its limit of %d MiB", maxHeaderBytes>>20)
+	}
 	if match == nil {
 		return nil, errors.New("the IES file has no TILT= line, so its data is missing")
 	}
@@ -73,5 +81,6 @@ func toText(data []byte) (string, error) {
 	}
 	encoding, _, _ := charset.DetermineEncoding(data, "text/plain")
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
+	mapped.Evict(data)
 	return string(text), err
 }
