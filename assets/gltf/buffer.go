@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -28,6 +29,14 @@ type view struct {
 	stride int
 }
 
+// A span identifies bytes, which several views may name.
+type span struct {
+	first *byte
+	size  int
+}
+
+func (v view) span() span { return span{unsafe.SliceData(v.data), len(v.data)} }
+
 func (d *decoder) view(index integer) (view, error) { return d.views.get(index, d.readView) }
 
 func (d *decoder) readView(index integer) (view, error) {
@@ -37,6 +46,7 @@ func (d *decoder) readView(index integer) (view, error) {
 			if err != nil {
 				return view{}, fmt.Errorf("meshopt: %w", err)
 			}
+			d.expandedBytes += len(data)
 			return view{data, int(source.ByteStride)}, nil
 		}
 		data, err := d.slice(source.Buffer, source.ByteOffset, source.ByteLength)

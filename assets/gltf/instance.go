@@ -42,8 +42,7 @@ func (d *decoder) countMesh(node *nodeJSON, at frame) error {
 		}
 	}
 	d.pendingNodes = append(d.pendingNodes, at)
-	// A node has weights of its own in the rig, and in each pose.
-	return d.budget.spend(d.targetCount(node.Mesh.index), 3*4)
+	return d.reservePose(at.node.index, len(parts))
 }
 
 func (d *decoder) placeMeshes() error {
@@ -61,10 +60,10 @@ func (d *decoder) placeMesh(node *nodeJSON, at frame) error {
 	if err != nil {
 		return err
 	}
-	morphs := d.morphed[at.node.index] || slices.ContainsFunc(d.restWeights(node), func(weight float32) bool { return weight != 0 })
+	morpher := d.morpher(at.node.index)
 	for _, part := range d.parts[node.Mesh.index] {
 		instance, carrier := part.Instance, at
-		instance.Name, instance.Mesh = cmp.Or(node.Name, part.Name), d.deformed(part, at.node.index, morphs)
+		instance.Name, instance.Mesh = cmp.Or(node.Name, part.Name), d.deformed(part, at.node.index, morpher)
 		if part.skinnedBy(node) { // its joints place it, and its node does not (§3.7.3.2)
 			carrier = frame{world: mgl32.Ident4()}
 		}
@@ -73,7 +72,8 @@ func (d *decoder) placeMesh(node *nodeJSON, at frame) error {
 			d.scene.Instances = append(d.scene.Instances, instance)
 		}
 	}
-	for _, object := range d.clouds[node.Mesh.index] {
+	for _, part := range d.clouds[node.Mesh.index] {
+		object := part.SplatObject
 		if object.Name = cmp.Or(node.Name, object.Name); at.moves {
 			d.scene.Warnf("splats do not follow the animation of their nodes")
 		}
