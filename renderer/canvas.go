@@ -242,7 +242,8 @@ func (c *Canvas) prepare(step *Step) error {
 	c.camera = gpuview.Camera(c.view)
 	c.camera.Jitter, c.sample = c.jitters[step.Sample], spirv.ResolveStep{Index: uint32(step.Sample), Count: uint32(len(c.jitters))}
 	if c.splats != nil {
-		if err := c.splats.Aim(splats.Shot{View: view, Shrink: view.Fx / step.Whole.Fx, Exposure: c.look.Exposure, Moving: step.Moving}); err != nil {
+		shrink := float32(view.WholeArea().Dx()) / float32(step.Whole.WholeArea().Dx())
+		if err := c.splats.Aim(splats.Shot{View: view, Shrink: shrink, Exposure: c.look.Exposure, Moving: step.Moving}); err != nil {
 			return err
 		}
 	}

@@ -246,7 +246,8 @@ func TestASmallStandInHoldsAsMuchLightAsItsPicture(t *testing.T) {
 	want := meanLight(draw(t, r, config, whole), 66, 66, 65)
 	canvas := gputest.Must(r.NewCanvas(config, 33, 33))
 	defer canvas.Close()
-	gputest.Must(canvas.DrawStep(Step{View: whole.Resampled(33, 33), Whole: whole}))
+	beforeZoom := plan(1, 132) // the viewer's drafts keep the last still view as their whole
+	gputest.Must(canvas.DrawStep(Step{View: whole.Resampled(33, 33), Whole: beforeZoom}))
 	if got := meanLight(gputest.Must(canvas.Read()), 16, 16, 16); math.Abs(got/want-1) > 0.05 {
 		t.Errorf("the mean light is %.4f in the picture, and %.4f in its stand-in", want, got)
 	}
