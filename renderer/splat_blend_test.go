@@ -360,3 +360,42 @@ func TestASegmentThatPassesTheCameraIsClipped(t *testing.T) {
 		expectLinear(t, picture, 30, 30, grey(0))
 	})
 }
+
+func TestSharpEdgedSplatsStayWholeBehindFog(t *testing.T) {
+	var fog []scenes.Splat
+	for i := range 64 {
+		fog = append(fog, film(3+float32(i)/64, 0.04, mgl32.Vec3{}))
+	}
+	solids := blended(objectOf(puffs(14, 12)...), scenes.BlendOpaque)
+	solids.Overrides.Opacity = new(float32(32))
+	lines := blended(linesOf(segment(mgl32.Vec3{-1, 1, -1}, mgl32.Vec3{0.5, 1, 0}, 0.05, 1), segment(up, mgl32.Vec3{1, 1, 1.5}, 0.05, 1)), scenes.BlendLuminous)
+	lines.Overrides.Opacity = new(float32(10))
+	for _, object := range []scenes.SplatObject{solids, lines} {
+		r, config := upload(t, &scenes.Scene{Splats: []scenes.SplatObject{object, objectOf(fog...)}}), plainConfig()
+		config.SplatRaster = splats.Quads // which pass over nothing
+		want := draw(t, r, config, plan(4, 128))
+		config.SplatRaster = splats.Tiles
+		testkit.ExpectPSNR(t, draw(t, r, config, plan(4, 128)), want, 50)
+	}
+}
+
+// Sloping lines reach a pixel out of order, so that each looks through the veils anew.
+func TestThousandsOfFaintLinesAddUpAmongVeils(t *testing.T) {
+	const count, each, veils, tint = 4000, 0.0003, 20, 0.01
+	random := rand.New(rand.NewPCG(1, 0))
+	all := []scenes.Splat{segment(mgl32.Vec3{-3, 0.5, 0}, mgl32.Vec3{3, 0.5, 0}, 3, 0.9)}
+	for range count {
+		rise := 4*random.Float32() - 2
+		all = append(all, segment(mgl32.Vec3{-3, 3 + rise, 0}, mgl32.Vec3{3, 3 - rise, 0}, 3, each))
+	}
+	scene := overFloor(0, linesOf(all...))
+	for i := range veils {
+		scene.Instances = append(scene.Instances, ramp(veil(white.Vec4(tint)), 4+3*float32(i)/veils, 0))
+	}
+	r := upload(t, scene)
+	// All is white, so only the black floor's share counts. The veils over that are mixed as light.
+	bare := 0.1 * math.Pow(1-each, count) * (1 - encode(1-math.Pow(1-tint, veils))/255)
+	eachRaster(t, func(t *testing.T, config RendererConfig) {
+		expectEncoded(t, draw(t, r, config, plan(4, 8)), 1, 3, grey(1-bare))
+	})
+}

@@ -21,6 +21,8 @@ type Frame struct {
 	// blend adds the rasteriser's last passes.
 	blend      func(*drawing)
 	sortsOnCPU bool
+	// fullFloats widens the layers that are in half floats.
+	fullFloats bool
 }
 
 // addressed is a buffer that shaders find through a field of the tables, and
@@ -68,6 +70,8 @@ func (f *Frame) raster() Raster {
 		return Quads
 	case s.quads.overdrawn, f.features.has(scenes.BlendMax) && !f.features.only(scenes.BlendMax): // hardware blends in one way at a time
 		return Tiles
+	case s.device.LoopLimit > 0 && f.config.AmongGlass && f.features.hasSegments():
+		return Quads // each segment may walk all of a pixel's veils, which no batch allows for
 	case f.config.Raster != Auto:
 		return f.config.Raster
 	case s.device.Kind == gpu.Software || f.config.Sort != SortOnGPU:

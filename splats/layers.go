@@ -42,6 +42,9 @@ func (f *Frame) Draw(window Window) Layers {
 	d := &drawing{Window: window, features: f.features | Features(spirv.SplatFeatureMeshes*bit(window.MeshDepth.Valid())|
 		spirv.SplatFeatureBehindGlass*bit(window.GlassDepth.Valid())|spirv.SplatFeatureVeils*bit(window.Veils.Valid()))}
 	for _, layer := range d.layers() {
+		if f.fullFloats {
+			layer.format = gpu.RGBA32F
+		}
 		if layer.used {
 			*layer.image = f.graph.Image("splat "+layer.name, layer.format, f.width, f.height)
 		}

@@ -41,6 +41,7 @@ func (f *Frame) addQuads() error {
 	if s.tiles.tooLong {
 		maxArea = math.MaxUint32
 	}
+	f.fullFloats = f.features.hasSegments() // which count however faint, and would round to nothing
 	f.addProjection(false, area)
 	sorted, source := f.keys.buffer, uint32(spirv.SplatOrderOfStorage)
 	count := g.Uniforms("splat count", gpu.Bytes([]uint32{uint32(s.slots)}))

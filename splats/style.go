@@ -28,6 +28,8 @@ func (f Features) Emits() bool { return f&spirv.SplatLightFeatures != 0 }
 
 func (f Features) styled() bool { return f&spirv.SplatStyledFeatures != 0 }
 
+func (f Features) hasSegments() bool { return f&spirv.SplatFeatureSegments != 0 }
+
 func (f Features) hasTraits() bool { return f&spirv.SplatTraitFeatures != 0 }
 
 func (f Features) unsorted() bool { return f&spirv.SplatFeatureUnsorted != 0 }

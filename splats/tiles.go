@@ -43,7 +43,7 @@ var (
 type tiles struct {
 	// counts and taken are zero between frames.
 	counts, taken gpu.Buffer
-	// noMeshes fills the binding of the mesh depth where there is none.
+	// noMeshes fills the binding of the meshes' or the glass's depth where there is none.
 	noMeshes *gpu.Image
 
 	// capacity is the room for entries. Rather than grow past budget, bins

@@ -96,6 +96,9 @@ func convertFactors(source *materialJSON) *scenes.Material {
 	m.Metallic = orDefault(source.PBR.MetallicFactor, m.Metallic)
 	m.Roughness = orDefault(source.PBR.RoughnessFactor, m.Roughness)
 	m.Emissive = source.EmissiveFactor.Mul(orDefault(source.Extensions.Emission.EmissiveStrength, 1))
+	for channel, emission := range m.Emissive {
+		m.Emissive[channel] = max(emission, 0)
+	}
 	m.AlphaCutoff = orDefault(source.AlphaCutoff, m.AlphaCutoff)
 	m.DoubleSided = source.DoubleSided
 	m.Unlit = source.Extensions.Unlit != nil

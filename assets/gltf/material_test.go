@@ -23,6 +23,14 @@ func TestFactors(t *testing.T) {
 	}
 }
 
+func TestNegativeEmissionIsNone(t *testing.T) {
+	m := triangle().draw(`"attributes":{"POSITION":0},"material":0`)
+	m.add("materials", `{"emissiveFactor":[-0.1,0.5,0.25]}`)
+	if got := m.decode(t).Instances[0].Material.Emissive; got != (mgl32.Vec3{0, 0.5, 0.25}) {
+		t.Errorf("the emission is %v", got)
+	}
+}
+
 func TestEverySlotSharesOneImage(t *testing.T) {
 	uri := dataURI(pixelPNG())
 	m := textured(`{"pbrMetallicRoughness":{"baseColorTexture":{"index":0},"metallicRoughnessTexture":{"index":1}},

@@ -46,8 +46,7 @@ type Adapter struct {
 	LoopLimit int
 	// LanesInStep says that a subgroup is one vector of a CPU, whose lanes never part.
 	LanesInStep bool
-	// HalfFloats says that shaders may compute in 16-bit floats. A software driver
-	// never does: it gains nothing, and lavapipe 22 crashes on them.
+	// HalfFloats says that shaders may compute in 16-bit floats. lavapipe 22 crashes on them.
 	HalfFloats bool
 
 	handle        C.VkPhysicalDevice
@@ -133,7 +132,10 @@ func describe(handle C.VkPhysicalDevice) Adapter {
 		return adapter
 	}
 
-	v12 := place(&a, C.VkPhysicalDeviceVulkan12Properties{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES})
+	v13 := place(&a, C.VkPhysicalDeviceVulkan13Properties{sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES})
+	v12 := place(&a, C.VkPhysicalDeviceVulkan12Properties{
+		sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES, pNext: unsafe.Pointer(v13),
+	})
 	v11 := place(&a, C.VkPhysicalDeviceVulkan11Properties{
 		sType: C.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, pNext: unsafe.Pointer(v12),
 	})
@@ -143,6 +145,10 @@ func describe(handle C.VkPhysicalDevice) Adapter {
 	adapter.Driver = C.GoString(&v12.driverName[0]) + " " + C.GoString(&v12.driverInfo[0])
 	adapter.SubgroupSize = int(v11.subgroupSize)
 	adapter.LoopLimit, adapter.LanesInStep = loopLimit(adapter.Driver), adapter.Kind == Software
+	if v13.minSubgroupSize < 4 || v13.maxSubgroupSize > 64 {
+		adapter.Lacks = "subgroups of 4 to 64 lanes"
+		return adapter
+	}
 	adapter.Lacks = adapter.findQueueAndFeatures(v11.subgroupSupportedOperations)
 	return adapter
 }
@@ -211,7 +217,7 @@ func (adapter *Adapter) findQueueAndFeatures(subgroupOperations C.VkSubgroupFeat
 	defer a.free()
 	offered, features, halfFloats := newFeatureChain(&a)
 	C.GetPhysicalDeviceFeatures2(handle, offered)
-	adapter.HalfFloats = *halfFloats == C.VK_TRUE && adapter.Kind != Software
+	adapter.HalfFloats = *halfFloats == C.VK_TRUE && adapter.LoopLimit == 0
 	for _, feature := range features {
 		if *feature.flag == C.VK_FALSE {
 			return "the feature " + feature.name

@@ -3,6 +3,7 @@
 #define FRAME_MATERIAL
 
 #define VARYING in
+#include "common/vectors.glsl"
 #include "frame/layout.glsl"
 #include "frame/surface.glsl"
 #include "frame/varyings.glsl"
@@ -64,11 +65,6 @@ uniform sampler2D metallicRoughnessMap;
 uniform sampler2D normalMap;
 uniform sampler2D occlusionMap;
 uniform sampler2D emissiveMap;
-
-vec3 unitOr(vec3 v, vec3 fallback) {
-    float length2 = dot(v, v);
-    return length2 > 1e-30 ? v * inversesqrt(length2) : fallback;
-}
 
 // Shape is the geometry at a fragment, before any normal map.
 struct Shape {

@@ -82,7 +82,7 @@ bool blendList(Queue queue, vec2 origin) {
         Projected p = unpack(record);
         vec2 away = origin - p.center;
         float fall = leastOver(p, away + opening.low, away + opening.high);
-        bool shows = fall <= reachOf(p, opening.halvings);
+        bool shows = fall <= reachOf(p, fadesOut(unpackTraits(traits).style) ? opening.halvings : 0.0);
         // Testing z keeps its register from being reused, which would wait for the load.
         keptCount = keep(all(bvec3(shows, gl_SubgroupInvocationID < taken, p.z < Farthest)), splat, record, traits, away);
         if (HidesBehindMeshes) {

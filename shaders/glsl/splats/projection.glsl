@@ -69,9 +69,10 @@ Projected projectGaussian(Splat splat, out vec2 deviation, inout Traits traits) 
         setReach(p, traits, peak < 0.5 ? 0.0 : peak, max(ceil(log2(peak)), 0.0) - 6.0);
     }
     if (isRelit(page.style)) {
-        // Rays near this one meet the splat's greatest density in a plane.
+        // Rays near this one meet the splat's greatest density in a plane. The cofactors take
+        // a ray into the space where the splat is round, from the left, and a normal back, from the right.
         mat3 cofactors = cofactorsOf(axesInCamera(splat));
-        traits.lean = leanOf(-unitOr(cofactors * unitOr(ray * cofactors, vec3(0)), normalize(ray)));
+        traits.lean = leanOf(-unitOfTiny(cofactors * unitOfTiny(ray * cofactors, vec3(0)), normalize(ray)));
         vec2 withZ = vec2(dot(alongX, alongZ), dot(alongY, alongZ));
         traits.slope = (withZ * e.variance.yx - withZ.yx * e.covariance) / e.area;
     }
@@ -98,7 +99,7 @@ Projected projectSegment(Splat splat, out vec2 deviation, inout Traits traits) {
     Projected p;
     p.center = first + traits.halfway + camera.center;
     p.z = 0.5 * (near.z + far.z);
-    // An ellipse around a box is √2 times its size, and a Projected reaches 3.2 deviations unless it is nearly hidden.
+    // An ellipse around a box is √2 times its size, and a Projected reaches 3.2 deviations.
     const float PerSize = 1.42 / 3.2;
     float halfLength = length(traits.halfway), margin = traits.radii.x + 1.0;
     vec2 direction = halfLength > 1e-3 ? traits.halfway / halfLength : vec2(1, 0);

@@ -4,6 +4,7 @@
 // Reads the thread's splat, as splats/encode.go stores it. The including shader
 // declares page, and defines SPLAT_CHUNK and SPLAT_PLACE, which say where in it that is.
 
+#include "common/vectors.glsl"
 #include "splats/layout.glsl"
 
 layout(std430) restrict readonly buffer Chunks { uvec4 chunks[]; };
@@ -39,14 +40,8 @@ mat3x4 pageToCamera() { return mat3x4(page.toCamera[0], page.toCamera[1], page.t
 
 mat3 axesInCamera(Splat splat) { return transpose(mat3(pageToCamera())) * splat.axes; }
 
-// The transposed inverse but for a factor, which a flat splat has too. It takes a ray
-// into the space where the splat is round, from the left, and a normal back, from the right.
-mat3 cofactorsOf(mat3 axes) {
-    axes /= sqrt(dot(axes[0], axes[0]) + dot(axes[1], axes[1]) + dot(axes[2], axes[2]));
-    return mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-}
-
-vec3 unitOr(vec3 v, vec3 fallback) {
+// For what the axes of a flat splat give, whose square may be too small for a float.
+vec3 unitOfTiny(vec3 v, vec3 fallback) {
     float size = max(abs(v.x), max(abs(v.y), abs(v.z)));
     return size > 1e-36 ? normalize(v / size) : fallback;
 }

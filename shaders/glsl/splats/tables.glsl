@@ -47,7 +47,7 @@ Projected unpack(Record r) {
     return Projected(shape.xy, shape.zw, uintBitsToFloat(r.rest.x), uintBitsToFloat(r.rest.y), look.rgb, look.a);
 }
 
-// The u² + v² beyond which a tile need not blend a splat, behind others that have
+// The u² + v² beyond which a tile need not blend a Gaussian, behind others that have
 // halved the light so many times. Past it the splat adds next to nothing, and is
 // also down to its tail, or faint fog would vanish. Only a small splat is cut short
 // like this: the tiles that it does reach draw most of its tail anyway.

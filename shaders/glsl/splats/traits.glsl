@@ -37,6 +37,8 @@ bool emits(uint style) { return blendsAny(style, SplatLightFeatures); }
 bool sums(uint style) { return emits(style) && !blends(style, SplatMax); }
 bool isSegment(uint style) { return HasSegments && (style & SplatSegment) != 0; }
 bool isRelit(uint style) { return HasRelit && (style & SplatRelit) != 0; }
+// The others are at full strength to their edge.
+bool fadesOut(uint style) { return !isSegment(style) && !blends(style, SplatOpaque); }
 
 vec2 leanOf(vec3 normal) { return normal.xy / max(1.0 - normal.z, 0.01); }
 
