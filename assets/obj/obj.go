@@ -12,9 +12,7 @@ package obj
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -43,13 +41,10 @@ const (
 	normal
 )
 
-// A corner has an index into each list, from 0, or absent.
+// A corner has an index into each list, from 0, or absent. The limit on lines makes it fit.
 type corner [3]int32
 
-const (
-	absent      = -1
-	maxVertices = 1 << 29
-)
+const absent = -1
 
 // vertices is the file's lists. colors is nil if no position has one.
 type vertices struct {
@@ -106,9 +101,6 @@ func parse(data []byte) (*vertices, []parser, error) {
 			p.seen[list], total[list] = total[list], total[list]+count
 		}
 		p.vertices, p.runs = lists, []*run{{}}
-	}
-	if longest := slices.Max(total[:]); longest > maxVertices {
-		return nil, nil, fmt.Errorf("the file has %d vertices, and the limit is %d", longest, maxVertices)
 	}
 	lists.positions, lists.uvs, lists.normals = make([]mgl32.Vec3, total[position]), make([]mgl32.Vec2, total[uv]), make([]mgl32.Vec3, total[normal])
 	for i := range parsers {

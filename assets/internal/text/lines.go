@@ -8,12 +8,17 @@ import (
 	"unicode/utf8"
 
 	"driftview/assets/internal/limits"
+	"driftview/assets/internal/mapped"
 )
 
 // pieceSize is enough text to be worth a core's while.
 const pieceSize = 1 << 18
 
-const maxTextBytes = 8 << 30
+const (
+	maxTextBytes = 8 << 30
+	// maxLines also bounds what a reader counts by the line, and is far quicker to check.
+	maxLines = 1 << 29
+)
 
 // A Piece is whole lines of a file.
 type Piece struct {
@@ -40,13 +45,21 @@ func Lines(data []byte) (text []byte, err error) {
 func Pieces(data []byte) ([]Piece, error) {
 	text, err := Lines(data)
 	var pieces []Piece
+	mayBeRefused := len(text) > maxLines
 	for line := 1; len(text) > 0; {
 		end := min(pieceSize, len(text))
 		for end < len(text) && (text[end-1] != '\n' || continues(text[:end])) {
 			end++
 		}
 		pieces = append(pieces, Piece{text[:end], line})
-		text, line = text[end:], line+bytes.Count(text[:end], []byte("\n"))
+		last := line + bytes.Count(text[:end-1], []byte("\n"))
+		if last > maxLines {
+			return nil, fmt.Errorf("it has more than %d lines", maxLines)
+		}
+		if mayBeRefused {
+			mapped.Evict(text[:end])
+		}
+		text, line = text[end:], last+1
 	}
 	return pieces, err
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"bytes"
 	"strconv"
 	"testing"
 
@@ -15,4 +16,15 @@ func TestNumbersReadAsStrconvReadsThem(t *testing.T) {
 			t.Fatalf("got %v, %v; want %v, %v", got, err, want, wantErr)
 		}
 	})
+}
+
+func TestTheLimitOnLines(t *testing.T) {
+	data := bytes.Repeat([]byte("\n"), 1<<29+1)
+	data[1<<29] = 'v'
+	if _, err := Pieces(data[:1<<29]); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	if _, err := Pieces(data); err == nil || err.Error() != "it has more than 536870912 lines" {
+		t.Errorf("past the limit: %v", err)
+	}
 }
