@@ -21,23 +21,16 @@ struct Layers {
 
 Layers layers;
 
-float schlickWeight(float cosine) {
-    precise float grazing = clamp(1.0 - cosine, 0.0, 1.0), grazing2 = grazing * grazing, weight = grazing2 * grazing2 * grazing;
-    return weight;
-}
-
 vec3 halfwayBetween(vec3 a, vec3 b) {
     precise vec3 sum = a + b, halfway = sum * inversesqrt(max(preciseDot(sum, sum), 1e-12));
     return halfway;
 }
 
-// GGX with height-correlated masking, times the cosine of the light.
+// GGX, times the cosine of the light.
 float specularLobe(vec3 normal, vec3 toEye, vec3 toLight, vec3 halfway, float alpha) {
     precise float lit = clamp(preciseDot(normal, toLight), 0.0, 1.0), facing = clamp(preciseDot(normal, toEye), 1e-4, 1.0);
     precise float aligned = clamp(preciseDot(normal, halfway), 0.0, 1.0);
-    precise float alpha2 = min(alpha * alpha, 1.0), rest = 1.0 - alpha2, spread = fma(aligned * aligned, -rest, 1.0);
-    precise float masking = lit * sqrt(facing * facing * rest + alpha2) + facing * sqrt(lit * lit * rest + alpha2);
-    precise float lobe = lit * alpha2 * (0.5 / Pi) / (spread * spread * masking);
+    precise float lobe = lit * ggx(lit, facing, aligned, min(alpha, 1.0));
     return lobe;
 }
 

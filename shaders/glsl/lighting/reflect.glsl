@@ -58,19 +58,26 @@ float preciseDot(vec3 a, vec3 b) {
     return sum;
 }
 
+float schlickWeight(float cosine) {
+    precise float grazing = clamp(1.0 - cosine, 0.0, 1.0), grazing2 = grazing * grazing, weight = grazing2 * grazing2 * grazing;
+    return weight;
+}
+
+// GGX with height-correlated masking, from the normal's cosines to the light, the eye and the halfway vector.
+float ggx(float lit, float facing, float aligned, float alpha) {
+    precise float alpha2 = alpha * alpha, rest = 1.0 - alpha2;
+    precise float spread = fma(aligned * aligned, -rest, 1.0);
+    precise float masking = fma(lit, sqrt(fma(facing * facing, rest, alpha2)), facing * sqrt(fma(lit * lit, rest, alpha2)));
+    precise float lobe = (alpha2 * (0.5 / Pi)) / (spread * spread * masking);
+    return lobe;
+}
+
 // Adds the reflection of color·lux, which arrives at cosines to the normal and to the eye.
 void addReflection(inout vec3 sum, Receiver r, vec3 color, float lux, float toNormal, float toEye, float alpha) {
     precise float inverseHalfway = inversesqrt(max(fma(toEye, 2.0, 2.0), 1e-8));
     precise float halfwayToNormal = clamp((toNormal + r.facing) * inverseHalfway, 0.0, 1.0);
-    precise float grazing = clamp(1.0 - fma(toEye, inverseHalfway, inverseHalfway), 0.0, 1.0);
-    precise float grazing2 = grazing * grazing;
-    precise float fresnel = grazing2 * grazing2 * grazing;
-
-    precise float alpha2 = alpha * alpha, rest = 1.0 - alpha2;
-    precise float spread = fma(halfwayToNormal * halfwayToNormal, -rest, 1.0);
-    precise float masking = fma(toNormal, sqrt(fma(r.facing * r.facing, rest, alpha2)),
-                                r.facing * sqrt(fma(toNormal * toNormal, rest, alpha2)));
-    precise float specular = (alpha2 * (0.5 / Pi)) / (spread * spread * masking);
+    precise float halfwayToEye = fma(toEye, inverseHalfway, inverseHalfway);
+    precise float fresnel = schlickWeight(halfwayToEye), specular = ggx(toNormal, r.facing, halfwayToNormal, alpha);
 
     precise float edge = lux * fresnel, core = lux - edge;
     precise vec3 matte = r.diffuse * ((1.0 - DielectricReflectance) / Pi);
