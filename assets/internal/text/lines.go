@@ -16,7 +16,7 @@ const pieceSize = 1 << 18
 
 const (
 	maxTextBytes = 8 << 30
-	// maxLines also bounds what a reader counts by the line, and is far quicker to check.
+	// maxLines keeps what a reader counts by the line, such as an OBJ's vertices, within an int32.
 	maxLines = 1 << 29
 )
 
@@ -57,7 +57,7 @@ func Pieces(data []byte) ([]Piece, error) {
 			return nil, fmt.Errorf("it has more than %d lines", maxLines)
 		}
 		if mayBeRefused {
-			mapped.Evict(text[:end])
+			mapped.Evict(text[:end]) // so that a refusal takes little memory
 		}
 		text, line = text[end:], last+1
 	}
